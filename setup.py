@@ -1,0 +1,46 @@
+from glob import glob
+
+from setuptools import find_packages, setup
+
+setup(
+    name="gaze_reader",
+    version="0.1.0",
+    description="Lets a robot head read, looking only where language leaves doubt",
+    license="Apache-2.0",
+    python_requires=">=3.10",
+    package_dir={"": "src"},
+    packages=find_packages("src"),
+    package_data={"gaze_reader": ["py.typed", "data/*"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/gaze_reader"]),
+        ("share/gaze_reader/launch", glob("launch/*.launch.py")),
+    ],
+    install_requires=[
+        "matplotlib",
+        "numba",
+        "numpy>=1.26",
+        "onnx",
+        "onnxruntime",
+        "opencv-python-headless>=4.6",
+        "platformdirs",
+        "pocketsphinx>=5",
+        "pytesseract",
+        "pyyaml",
+        "rapidocr>=3.10,<3.11",
+        "rosbags",
+        "tqdm",
+        "wordfreq>=3",
+    ],
+    extras_require={
+        "ros": [
+            "ros-rclpy[fastrtps]",
+            "ros-diagnostic-msgs",
+            "ros-sensor-msgs",
+            "ros-std-srvs",
+            "ros-trajectory-msgs",
+            "ros-visualization-msgs",
+        ],
+        "test": ["hypothesis", "pytest"],
+    },
+    entry_points={"console_scripts": ["gaze-reader = gaze_reader.cli.main:main"]},
+)

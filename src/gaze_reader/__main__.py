@@ -1,0 +1,3 @@
+from gaze_reader.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Camera geometry, kinematics, limits and settling."""

@@ -1,0 +1,1 @@
+"""What the reader knows of a language: lexicons, lexical maps, context and letter confusion."""

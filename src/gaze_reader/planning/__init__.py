@@ -1,0 +1,1 @@
+"""Planners: from a belief about a word to the next cell worth a look."""

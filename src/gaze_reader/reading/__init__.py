@@ -1,0 +1,1 @@
+"""The reading loop: frames and poses in, fixations and words out."""

@@ -1,0 +1,1 @@
+"""From pixels to lines, cells and letter probabilities."""
