@@ -1,0 +1,116 @@
+"""Camera geometry: pixels to rays and back, through the lens models of sensor_msgs/CameraInfo."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gaze_reader.arrays import Floats, Points
+from gaze_reader.errors import GazeReaderError
+
+DEFAULT_FIELD_OF_VIEW = 1.05
+DISTORTION_MODELS = ("plumb_bob", "rational_polynomial", "equidistant")
+
+
+@dataclass(frozen=True)
+class Camera:
+    """Intrinsics in pixels. Rays are in the optical frame: x right, y down, z forward."""
+
+    width: int
+    height: int
+    fx: float
+    fy: float
+    cx: float
+    cy: float
+    model: str = "plumb_bob"
+    distortion: tuple[float, ...] = ()
+
+    @classmethod
+    def from_field_of_view(
+        cls, width: int, height: int, field_of_view: float = DEFAULT_FIELD_OF_VIEW
+    ) -> "Camera":
+        """A pinhole that sees `field_of_view` radians across the image's width."""
+        focal = width / 2 / math.tan(field_of_view / 2)
+        return cls(width, height, focal, focal, (width - 1) / 2, (height - 1) / 2)
+
+    @classmethod
+    def from_info(
+        cls, width: int, height: int, k: Sequence[float], model: str = "", d: Sequence[float] = ()
+    ) -> "Camera | None":
+        """The camera that a CameraInfo describes, or None if it is uncalibrated."""
+        if not (np.isfinite([*k, *d]).all() and min(k[0], k[4], width, height) > 0):
+            return None
+        pinhole = (int(width), int(height), float(k[0]), float(k[4]), float(k[2]), float(k[5]))
+        if not any(d):
+            return cls(*pinhole)
+        if model not in DISTORTION_MODELS:
+            raise GazeReaderError(
+                f"distortion model is {model!r}; it must be one of {', '.join(DISTORTION_MODELS)}"
+            )
+        return cls(*pinhole, model, tuple(map(float, d)))
+
+    @property
+    def matrix(self) -> Floats:
+        return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1]])
+
+    def resized(self, width: int, height: int) -> "Camera":
+        """The same lens on an image of another size."""
+        across, down = width / self.width, height / self.height
+        centre = (self.cx + 0.5) * across - 0.5, (self.cy + 0.5) * down - 0.5
+        focal = self.fx * across, self.fy * down
+        return Camera(width, height, *focal, *centre, self.model, self.distortion)
+
+    def rays(self, pixels: ArrayLike) -> Floats:
+        """Unit rays, shape (..., 3), through pixels of shape (..., 2)."""
+        plane = (np.asarray(pixels, float) - (self.cx, self.cy)) / (self.fx, self.fy)
+        if self.distortion:
+            plane = self._undistorted(plane)
+        rays = np.concatenate([plane, np.ones_like(plane[..., :1])], axis=-1)
+        return rays / np.linalg.norm(rays, axis=-1, keepdims=True)
+
+    def pixels(self, rays: ArrayLike) -> Points:
+        """Where rays meet the image plane. Rays to the side or rear land far outside the image."""
+        rays = np.asarray(rays, float)
+        depth = np.maximum(rays[..., 2:], 0.02 * np.linalg.norm(rays, axis=-1, keepdims=True))
+        plane = rays[..., :2] / depth
+        if self.distortion:
+            # A lens polynomial folds back beyond the image, so it is continued in a straight line.
+            corners = self.rays([(0, 0), (self.width, self.height)])
+            reach = 1.05 * np.linalg.norm(corners[:, :2] / corners[:, 2:], axis=1).max()
+            excess = np.maximum(np.linalg.norm(plane, axis=-1, keepdims=True) / reach, 1)
+            plane = self._distorted(plane / excess) * excess
+        return plane * (self.fx, self.fy) + (self.cx, self.cy)
+
+    def _coefficients(self) -> Floats:
+        count = 4 if self.model == "equidistant" else 8
+        return np.array((*self.distortion, *[0.0] * count)[:count])
+
+    def _distorted(self, plane: Points) -> Points:
+        if self.model == "equidistant":
+            bent = cv2.fisheye.distortPoints(
+                plane.reshape(-1, 1, 2), np.eye(3), self._coefficients()
+            )
+            return bent.reshape(plane.shape)
+        # cv2.projectPoints would also work out a Jacobian, at twenty times the cost.
+        k1, k2, p1, p2, k3, k4, k5, k6 = self._coefficients()
+        x, y = plane[..., 0], plane[..., 1]
+        r2 = x * x + y * y
+        radial = (1 + r2 * (k1 + r2 * (k2 + r2 * k3))) / (1 + r2 * (k4 + r2 * (k5 + r2 * k6)))
+        bent_x = x * radial + 2 * p1 * x * y + p2 * (r2 + 2 * x * x)
+        bent_y = y * radial + 2 * p2 * x * y + p1 * (r2 + 2 * y * y)
+        return np.stack([bent_x, bent_y], axis=-1)
+
+    def _undistorted(self, plane: Points) -> Points:
+        if not plane.size:
+            return plane
+        points, coefficients = plane.reshape(-1, 1, 2), self._coefficients()
+        if self.model == "equidistant":
+            return cv2.fisheye.undistortPoints(points, np.eye(3), coefficients).reshape(plane.shape)
+        straight = cv2.undistortPoints(points, np.eye(3), coefficients).reshape(plane.shape)
+        # OpenCV stops after five iterations, pixels short in the corners of a wide lens.
+        for _ in range(12):
+            straight = straight + np.clip(plane - self._distorted(straight), -0.05, 0.05)
+        return straight
