@@ -1,0 +1,92 @@
+"""How much a reading is to be expected: as a known word, as a number, or as something new.
+
+Weights are bounded, so they settle what the letters leave open and never overrule clear letters.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from gaze_reader.arrays import Floats
+from gaze_reader.language.context import Context
+from gaze_reader.language.context_tokens import Token, tokens_of
+from gaze_reader.language.lexicon import Lexicon, normal_form
+
+# Natural logarithms of odds against a well-formed unknown word.
+KNOWN = 2.0
+PER_NAT_OF_CONTEXT = 0.3
+RAREST = -17.0
+MOST = 4.5
+NUMBER = 1.5
+ODD_FORM = -2.0
+SPLIT = -1.0
+
+_JOINERS = re.compile(r"[-/–—]")
+_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+_ODD_FORMS = re.compile(
+    r"""[^\W\d_]\d+[^\W\d_]     # a digit among letters
+    | \d[OoIl]\d | ^[OIl]\d\d   # a letter that passes for a digit
+    | [^\W\d_]{2}[01]\b | \b[01][^\W\d_]{3}
+    | [^\W\d_]{2}[.,;:!?][^\W\d_]{2}
+    | [^\w\-'’‘"“”„«»¿¡.,;:!?()/&%$€£@#°+–—…]
+    """,
+    re.VERBOSE,
+)
+
+
+class WordPrior:
+    def __init__(self, lexicon: Lexicon, context: Context) -> None:
+        self._lexicon = lexicon
+        self._context = context
+
+    def log_weights(self, history: tuple[str, ...], texts: Sequence[str]) -> Floats:
+        """The log odds of each printed text, which may be several words or none."""
+        return np.array([self._log_weight(history, text) for text in texts])
+
+    def is_novel(self, text: str) -> bool:
+        word = next(tokens_of([text])).word
+        return word not in self._lexicon and not all(
+            part in self._lexicon for part in _JOINERS.split(word)
+        )
+
+    def promise(self, prefix: str) -> float:
+        """How much a search should favour the start of a text."""
+        start = normal_form(prefix.rpartition(" ")[2].strip(".,;:!?\"'(“‘"))
+        position = bisect_left(self._sorted, start)
+        known = position < len(self._sorted) and self._sorted[position].startswith(start)
+        return 20.0 if known else 1.0
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self._lexicon.words)
+
+    def _log_weight(self, history: tuple[str, ...], text: str) -> float:
+        tokens = list(tokens_of(text.split(), history))
+        if not tokens:
+            return 0.0
+        # A mean over the letters, or else cutting a word in two would earn it twice.
+        familiar = sum(self._familiarity(token) * len(token.text) for token in tokens)
+        odd = sum(map(self._oddities, tokens))
+        return familiar / len(text) + odd * ODD_FORM + (len(tokens) - 1) * SPLIT
+
+    def _familiarity(self, token: Token) -> float:
+        parts = [token.word] if token.word in self._lexicon else _JOINERS.split(token.word)
+        return min(self._of_part(token.history, part) for part in parts)
+
+    def _of_part(self, history: tuple[str, ...], word: str) -> float:
+        if _NUMBER.fullmatch(word):
+            return NUMBER
+        if word not in self._lexicon:
+            return 0.0
+        expected = max(float(self._context.log_probabilities(history, [word])[0]) - RAREST, 0.0)
+        # Almost any two letters are in a word list, so being there says little of them.
+        return min(KNOWN * min(len(word) / 4, 1) + PER_NAT_OF_CONTEXT * expected, MOST)
+
+    @staticmethod
+    def _oddities(token: Token) -> int:
+        parts = _JOINERS.split(token.text[token.offset :])
+        mixed_case = any(part[1:] != part[1:].lower() and part != part.upper() for part in parts)
+        return mixed_case + len(_ODD_FORMS.findall(token.text))

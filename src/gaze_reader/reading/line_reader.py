@@ -1,0 +1,124 @@
+"""Read one line with a periphery: glance ahead, and fixate only what stays in doubt."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+import numpy as np
+
+from gaze_reader.language.word_prior import WordPrior
+from gaze_reader.planning.planner import Guess, NoisyBelief, Planner
+from gaze_reader.reading.glance import Stretch, glance
+from gaze_reader.reading.word_belief import WordBelief, history_after
+from gaze_reader.reading.word_fovea import FoveatedWord
+from gaze_reader.reading.word_steps import Look, MoreFrames, ReadWord, Step, View
+from gaze_reader.vision.bands import fit_band
+from gaze_reader.vision.lines import TextLine
+from gaze_reader.vision.recognition import FOREIGN, RESERVED, Recogniser
+
+GLANCE_HEIGHTS = 20
+MOST_FIXATIONS_PER_CELL = 8
+MOST_WAITS = 4
+SURE = 0.97
+
+
+class LineReader(Protocol):
+    def read(
+        self, view: View, line: TextLine, cut_start: bool = False, cut_end: bool = False
+    ) -> Iterator[Step]:
+        """The looks and the words of a line, in order. A word at a cut end is withheld."""
+
+    def forget(self) -> None:
+        """Drop the context that earlier lines gave."""
+
+    @property
+    def candidates(self) -> list[tuple[str, float]]:
+        """The likeliest readings of the word in hand, for display."""
+
+
+class PeripheralLineReader:
+    def __init__(
+        self,
+        recogniser: Recogniser,
+        prior: WordPrior,
+        planner: Planner[NoisyBelief],
+        fovea: int = 0,
+    ) -> None:
+        self.prior = prior
+        self._recogniser, self._planner, self._fovea = recogniser, planner, fovea
+        self._classes = {letter: index for index, letter in enumerate(recogniser.alphabet)}
+        self._history: tuple[str, ...] = ()
+        self.candidates: list[tuple[str, float]] = []
+
+    def forget(self) -> None:
+        self._history, self.candidates = (), []
+
+    def read(
+        self, view: View, line: TextLine, cut_start: bool = False, cut_end: bool = False
+    ) -> Iterator[Step]:
+        line = fit_band(view, line)
+        start, reach = 0.0, GLANCE_HEIGHTS * line.height
+        while start < line.length:
+            end = line.length if line.length - start < 1.3 * reach else start + reach
+            yield Look(line.at(min(start + 2 * line.height, (start + end) / 2)), foveal=False)
+            stretches = glance(view, line, start, end, self._recogniser)
+            if end < line.length and len(stretches) == 1:
+                reach *= 2
+                continue
+            whole = stretches[:-1] if cut_end or end < line.length else stretches
+            yield from self._read_stretches(view, line, whole[int(cut_start and start == 0) :])
+            start = whole[-1].end if end < line.length else end
+
+    def _read_stretches(
+        self, view: View, line: TextLine, stretches: list[Stretch]
+    ) -> Iterator[Step]:
+        previous = None
+        for stretch in stretches:
+            history = history_after(self._history, previous.best().text if previous else "")
+            belief = WordBelief(self.prior, self._classes, self._recogniser.alphabet)
+            word = FoveatedWord(view, line, stretch, belief, history, self._fovea)
+            yield from self._settle(line, word)
+            if previous:
+                # The word just read may cast doubt on the one before it, and send the gaze back.
+                previous.belief.hear_following(word.best().text)
+                yield from self._fixate(line, previous)
+                yield from self._report(line, previous)
+            previous = word
+        if previous:
+            yield from self._report(line, previous)
+
+    def _settle(self, line: TextLine, word: FoveatedWord) -> Iterator[Step]:
+        for _ in range(MOST_WAITS):
+            if word.best().confidence >= SURE or not word.is_noisy():
+                break
+            yield MoreFrames()
+        yield from self._fixate(line, word)
+
+    def _fixate(self, line: TextLine, word: FoveatedWord) -> Iterator[Step]:
+        while word.fixations < MOST_FIXATIONS_PER_CELL * len(word.stretch.cells):
+            self.candidates = word.belief.candidates
+            cell = self._planner.plan(word)
+            if isinstance(cell, Guess):
+                return
+            yield Look(line.at(word.stretch.cells[cell]))
+            word.fixate(cell, self._recogniser)
+
+    def _report(self, line: TextLine, word: FoveatedWord) -> Iterator[ReadWord]:
+        text = word.best().text
+        self._history = history_after(self._history, text)
+        if RESERVED[FOREIGN] in text:
+            return
+        start, end = word.stretch.ink
+        edges = np.linspace(start, end, len(text) + 1)
+        first, fixations = 0, word.fixations
+        for printed in text.split():
+            last = first + len(printed)
+            yield ReadWord(
+                printed,
+                word.belief.probability_of(printed),
+                line.between(edges[first], edges[last]).outline(0.85),
+                word.stretch.end if last == len(text) else edges[last : last + 2].mean(),
+                fixations,
+                (),
+                self.prior.is_novel(printed),
+            )
+            first, fixations = last + 1, 0

@@ -1,0 +1,94 @@
+"""One stretch of print under a fovea: the noisy belief that the bayes planner reads from."""
+
+import cv2
+import numpy as np
+
+from gaze_reader.arrays import Floats
+from gaze_reader.planning.planner import Guess
+from gaze_reader.reading.glance import Stretch
+from gaze_reader.reading.word_belief import Sight, WordBelief
+from gaze_reader.reading.word_steps import View
+from gaze_reader.vision.lines import TextLine
+from gaze_reader.vision.recognition import Recogniser
+from gaze_reader.vision.strips import cut_strip, noise_ratio
+
+PERIPHERAL_WEIGHT, PERIPHERAL_LAPSE, FOVEAL_LAPSE = 0.3, 0.1, 0.01
+# Each look at the same pixels frames them anew: (height, width) relative to the band's own.
+FRAMINGS = ((1.15, 1.0), (1.4, 1.4), (1.0, 0.8))
+# The share of doubt that the first, second and third look at the same pixels remove.
+GAINS = (0.8, 0.2, 0.03, 0.0)
+LOOK_SECONDS = 0.2
+ACUITY_CELLS = 6.0
+# Noise above this share of the contrast is worth averaging away.
+NOISY = 0.04
+
+
+class FoveatedWord:
+    def __init__(
+        self,
+        view: View,
+        line: TextLine,
+        stretch: Stretch,
+        belief: WordBelief,
+        history: tuple[str, ...],
+        fovea: int,
+    ) -> None:
+        self.stretch, self.belief = stretch, belief
+        self.fixations = 0
+        self._view, self._line, self._history = view, line, history
+        cells = np.arange(len(stretch.cells))
+        distance = cells[None] - cells[:, None]
+        width = fovea or 2 * len(cells)
+        self._in_fovea = (distance >= -((width - 1) // 2)) & (distance <= width // 2)
+        self._acuity = self._in_fovea * np.exp(-((distance / ACUITY_CELLS) ** 2))
+        self._looks = np.zeros(len(cells), int)
+        self._exposures = view.exposures
+        self._columns, self._centres = stretch.columns, stretch.column_centres
+        belief.see(
+            Sight(stretch.columns, PERIPHERAL_WEIGHT * view.exposures, PERIPHERAL_LAPSE), history
+        )
+
+    def best(self) -> Guess:
+        return Guess(*self.belief.candidates[0])
+
+    def doubt(self) -> Floats:
+        return self.belief.doubt(len(self._looks))
+
+    def acuity(self) -> Floats:
+        return self._acuity * np.take(GAINS, self._looks_at_these_pixels(), mode="clip")
+
+    def seconds(self) -> Floats:
+        return LOOK_SECONDS + self._view.seconds_to(self._line.at(self.stretch.cells))
+
+    def is_noisy(self) -> bool:
+        return noise_ratio(self._view, self._line, self.stretch.start, self.stretch.end) > NOISY
+
+    def _looks_at_these_pixels(self) -> Floats:
+        return self._looks * (self._view.exposures < 2 * self._exposures)
+
+    def fixate(self, cell: int, recogniser: Recogniser) -> None:
+        if self._view.exposures >= 2 * self._exposures:
+            self._looks, self._exposures = self._looks_at_these_pixels(), self._view.exposures
+        seen = self._in_fovea[cell]
+        grow, widen = FRAMINGS[min(self._looks[seen].min(), len(FRAMINGS) - 1)]
+        self._looks += seen
+        self.fixations += 1
+
+        cells, height = self.stretch.cells, self._line.height
+        edges = np.r_[-np.inf, (cells[1:] + cells[:-1]) / 2, np.inf]
+        left, right = edges[:-1][seen][0], edges[1:][seen][-1]
+        start = max(self.stretch.start, left - height)
+        end = min(self.stretch.end, right + height)
+        strip = cut_strip(self._view, self._line, start, end, grow)
+        columns = recogniser.columns(cv2.resize(strip, None, fx=widen, fy=1))
+        self._splice(columns, start, end, left, right)
+        lapse = FOVEAL_LAPSE + (PERIPHERAL_LAPSE - FOVEAL_LAPSE) * np.mean(self._looks == 0)
+        self.belief.see(Sight(self._columns, self._view.exposures, lapse), self._history)
+
+    def _splice(self, columns: Floats, start: float, end: float, left: float, right: float) -> None:
+        """Replace the columns between `left` and `right`; the crop's margin is no evidence."""
+        centres = start + (np.arange(len(columns)) + 0.5) * (end - start) / len(columns)
+        before, after = self._centres < left, self._centres >= right
+        inside = (centres >= left) & (centres < right)
+        self._columns = np.vstack([self._columns[before], columns[inside], self._columns[after]])
+        self._centres = np.r_[self._centres[before], centres[inside], self._centres[after]]

@@ -1,0 +1,137 @@
+"""Lines of text, straight or curved, traced from the detector's map."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gaze_reader.arrays import Floats, Points
+
+CORE_PROBABILITY = 0.3
+LEAST_SCORE = 0.5
+# The detector marks a core that is shrunk on every side by this times area / perimeter.
+UNCLIP = 1.6
+
+
+@dataclass(frozen=True, eq=False)
+class TextMap:
+    """The probability that each place is in the core of a line; `scale` is map px per image px."""
+
+    probability: Floats
+    scale: float
+
+
+@dataclass(frozen=True, eq=False)
+class TextLine:
+    """A band along `spine`, (n, 2) points from start to end, with a height at each point.
+
+    The band includes a margin around the letters. `score` is the detector's mean probability.
+    """
+
+    spine: Points
+    heights: Floats
+    score: float = 1.0
+
+    @cached_property
+    def _arc(self) -> Floats:
+        return np.r_[0, np.cumsum(np.hypot(*np.diff(self.spine, axis=0).T))]
+
+    @cached_property
+    def _across(self) -> Points:
+        tangent = np.gradient(self.spine, axis=0)
+        tangent /= np.maximum(np.hypot(*tangent.T), 1e-9)[:, None]
+        return tangent[:, ::-1] * (-1, 1) * self.heights[:, None]
+
+    @property
+    def length(self) -> float:
+        return float(self._arc[-1])
+
+    @cached_property
+    def height(self) -> float:
+        return float(self.heights.mean())
+
+    def at(self, along: ArrayLike, across: float = 0.0) -> Points:
+        """The points `along` the spine, moved down by `across` heights; straight past the ends."""
+        along = np.asarray(along, float)
+        edge = self.spine + across * self._across
+        segment = np.clip(np.searchsorted(self._arc, along) - 1, 0, len(edge) - 2)
+        span = np.maximum(self._arc[segment + 1] - self._arc[segment], 1e-9)
+        share = ((along - self._arc[segment]) / span)[..., None]
+        return edge[segment] * (1 - share) + edge[segment + 1] * share
+
+    def along(self, point: Points) -> float:
+        """The arc length at which the spine passes `point`; negative before the start."""
+        nearest = int(np.argmin(np.hypot(*(self.spine - point).T)))
+        forward = self._across[nearest][::-1] * (1, -1) / self.heights[nearest]
+        return float(self._arc[nearest] + (point - self.spine[nearest]) @ forward)
+
+    def between(self, start: float, end: float) -> "TextLine":
+        """The part between two arc lengths."""
+        knots = np.r_[start, self._arc[(self._arc > start + 1e-6) & (self._arc < end - 1e-6)], end]
+        return TextLine(self.at(knots), np.interp(knots, self._arc, self.heights), self.score)
+
+    def shifted(self, across: float, thickness: float) -> "TextLine":
+        """The band moved down by `across` heights, and `thickness` times as high."""
+        return TextLine(self.spine + across * self._across, self.heights * thickness, self.score)
+
+    def outline(self, thickness: float = 1.0) -> Points:
+        """A polygon, clockwise from the top of the start, around `thickness` of the height."""
+        half = self._across * thickness / 2
+        return np.vstack([self.spine - half, (self.spine + half)[::-1]])
+
+
+def trace_lines(text_map: TextMap) -> list[TextLine]:
+    """The lines in a map, in image pixels and in no particular order."""
+    probability = text_map.probability
+    cores = (probability > CORE_PROBABILITY).astype(np.uint8)
+    contours, _ = cv2.findContours(cores, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    lines = []
+    for contour in contours:
+        left, top, width, height = cv2.boundingRect(contour)
+        inside = np.zeros((height, width), np.uint8)
+        cv2.drawContours(inside, [contour], 0, 1, cv2.FILLED, offset=(-left, -top))
+        rows, columns = np.nonzero(inside)
+        score = float(probability[rows + top, columns + left].mean())
+        if score >= LEAST_SCORE and len(rows) >= 6:
+            pixels = np.column_stack([columns + left, rows + top]).astype(float)
+            spine, heights = _fit_band(pixels)
+            scale = text_map.scale
+            lines.append(TextLine((spine + 0.5) / scale - 0.5, heights / scale, score))
+    return lines
+
+
+def _fit_band(pixels: Points) -> tuple[Points, Floats]:
+    centre = pixels.mean(axis=0)
+    forward = _direction(pixels - centre)
+    down = np.array([-forward[1], forward[0]])
+    along, across = (pixels - centre) @ forward, (pixels - centre) @ down
+    start, end = along.min() - 0.5, along.max() + 0.5
+    length = end - start
+    aspect = length**2 / len(pixels)
+
+    # A short core cannot tell a curve from the shapes of its letters.
+    degree = 0 if aspect < 8 else 2 if aspect < 40 else 3 if aspect < 70 else 4
+    curve = np.polyfit(along / length, across, degree)
+    offset = across - np.polyval(curve, along / length)
+    # An even band of thickness t has a mean |offset| of t / 4.
+    taper = np.polyfit(along / length, 4 * np.abs(offset), int(aspect >= 8))
+    thickness = max(4 * float(np.abs(offset).mean()), 1.0) + 1
+    margin = UNCLIP * thickness * length / (2 * (thickness + length))
+
+    knots = np.linspace(start - margin, end + margin, 2 + 4 * degree)
+    within = np.clip(knots, start, end) / length
+    spine = centre + knots[:, None] * forward + np.polyval(curve, within)[:, None] * down
+    local = np.clip((np.polyval(taper, within) + 1) / thickness, 0.7, 1.4)
+    return spine, local * (thickness + 2 * margin)
+
+
+def _direction(centred: Points) -> Points:
+    variances, axes = np.linalg.eigh(centred.T @ centred)
+    longest = axes[:, 1] if axes[0, 1] >= 0 else -axes[:, 1]
+    steep = abs(longest[1]) > longest[0]
+    # One or two letters make a blob, or an upright bar, whose longest axis means nothing.
+    if variances[1] < (16 if steep else 2.5) * variances[0]:
+        return np.array([1.0, 0.0])
+    return longest

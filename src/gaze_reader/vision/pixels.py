@@ -1,0 +1,31 @@
+"""Small operations on pixels that detection and recognition share."""
+
+import cv2
+import numpy as np
+
+from gaze_reader.arrays import Image
+
+
+def grey(image: Image) -> Image:
+    return cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) if image.ndim == 3 else image
+
+
+def resized(image: Image, width: int, height: int) -> Image:
+    """Averages along an axis that shrinks and interpolates along one that grows."""
+    shrunk = (min(width, image.shape[1]), min(height, image.shape[0]))
+    if shrunk != (image.shape[1], image.shape[0]):
+        image = cv2.resize(image, shrunk, interpolation=cv2.INTER_AREA)
+    if shrunk != (width, height):
+        image = cv2.resize(image, (width, height), interpolation=cv2.INTER_CUBIC)
+    return image
+
+
+def stretched(image: Image, most_gain: float = 12.0) -> Image:
+    """Spread a dim or washed-out image over the range that the networks were trained on."""
+    counts = cv2.calcHist([np.ascontiguousarray(image).reshape(-1, 1)], [0], None, [256], [0, 256])
+    dark, light = np.searchsorted(np.cumsum(counts), np.array([0.002, 0.998]) * image.size)
+    gain = min(160 / max(light - dark, 1), most_gain)
+    if gain <= 1:
+        return image
+    levels = (np.arange(256) - (dark + light) / 2) * gain + 128
+    return cv2.LUT(image, np.clip(levels, 0, 255).astype(np.uint8))

@@ -1,0 +1,38 @@
+"""The interface of OCR engines: a strip of text in, letter probabilities for its columns out."""
+
+from typing import Protocol
+
+from gaze_reader.arrays import Floats, Image
+
+# Every alphabet starts with these: no letter here, a space, and a letter of another script.
+BLANK, SPACE, FOREIGN = 0, 1, 2
+RESERVED = "\0 \ufffd"
+
+
+class Recogniser(Protocol):
+    @property
+    def alphabet(self) -> str:
+        """The character of each class, starting with `RESERVED`."""
+
+    def columns(self, strip: Image, peripheral: bool = False) -> Floats:
+        """CTC probabilities, (columns, classes), for columns that share the width equally.
+
+        The strip holds one upright line at any size. A peripheral look is cheaper and coarser.
+        """
+
+
+def is_latin_print(character: str) -> bool:
+    """Whether Latin-script text may hold it: a letter, a digit, punctuation or a common sign."""
+    code = ord(character)
+    letters = 0x20 < code < 0x180 or 0x1E00 <= code < 0x1F00 or character in "ȘșȚțƠơƯưƏə"
+    return letters or 0x20A0 <= code < 0x20C0 or character in "–—‘’“”„…•™℃℉Ωμ≤≥≈"
+
+
+def open_recogniser(engine: str, models: str = "") -> Recogniser:
+    if engine == "tesseract":
+        from gaze_reader.vision.tesseract import TesseractRecogniser
+
+        return TesseractRecogniser()
+    from gaze_reader.vision.ppocr import PpocrRecogniser
+
+    return PpocrRecogniser(models)

@@ -1,0 +1,71 @@
+"""Straight strips of pixels cut along lines of text."""
+
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from gaze_reader.arrays import Floats, Image, Points
+from gaze_reader.vision.lines import TextLine
+from gaze_reader.vision.pixels import grey, resized
+
+TALLEST_STRIP = 96
+WIDEST_STRIP = 30_000
+
+
+class Located(Protocol):
+    """Pixels, and where the coordinates that lines are given in fall among them."""
+
+    @property
+    def image(self) -> Image: ...
+
+    def locate(self, points: Points) -> Points: ...
+
+
+def cut_strip(view: Located, line: TextLine, start: float, end: float, grow: float = 1.0) -> Image:
+    """The band between two arc lengths, `grow` times its height, at the image's own resolution."""
+    middle = (start + end) / 2
+    top, bottom = view.locate(np.array([line.at(middle, -grow / 2), line.at(middle, grow / 2)]))
+    aspect = (end - start) / (line.height * grow)
+    # Small print is sampled finely at once, since a second interpolation would blur it.
+    height = int(np.clip(np.hypot(*(bottom - top)), 48, TALLEST_STRIP))
+    width = int(np.clip(round(height * aspect), 2, WIDEST_STRIP))
+    along = start + (np.arange(width) + 0.5) * (end - start) / width
+    tops, bottoms = (view.locate(line.at(along, side * grow / 2)) for side in (-1, 1))
+    shares = ((np.arange(height, dtype=np.float32) + 0.5) / height)[:, None, None]
+    grid = tops.astype(np.float32) + shares * (bottoms - tops).astype(np.float32)
+    return _sample(view.image, grid, np.vstack([tops, bottoms]), np.hypot(*(bottom - top)) / height)
+
+
+def _sample(image: Image, grid: Points, border: Points, step: float) -> Image:
+    size = np.array(image.shape[1::-1])
+    low = np.clip(np.floor(border.min(axis=0)) - 2, 0, size - 1).astype(int)
+    high = np.clip(np.ceil(border.max(axis=0)) + 3, low + 1, size).astype(int)
+    patch, grid = image[low[1] : high[1], low[0] : high[0]], grid - low.astype(np.float32)
+    if step > 1.5:
+        small = np.maximum((high - low) / step, 1).astype(int)
+        patch = resized(patch, *small)
+        grid = (grid + 0.5) * (small / (high - low)).astype(np.float32) - 0.5
+    return cv2.remap(patch, grid, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+
+
+def stroke_energy(strip: Image) -> Floats:
+    """How much each pixel looks like the side of an upright stroke."""
+    smooth = cv2.GaussianBlur(grey(strip).astype(np.float32), (0, 0), strip.shape[0] / 60)
+    return np.abs(cv2.Sobel(smooth, cv2.CV_32F, 1, 0, ksize=1))
+
+
+def noise_ratio(view: Located, line: TextLine, start: float, end: float) -> float:
+    """The sensor's noise over the print's contrast, in the image's own pixels."""
+    corners = view.locate(line.between(start, end).outline())
+    left, top = np.maximum(corners.min(axis=0), 0).astype(int)
+    right, bottom = np.maximum(corners.max(axis=0), 0).astype(int)
+    patch = view.image[top:bottom, left:right]
+    if min(patch.shape[:2]) < 5:
+        return 0.0
+    pixels = grey(patch).astype(np.float32)
+    second = np.array([1, -2, 1], np.float32)
+    # This filter multiplies white noise by 6, and the median ignores the letters' corners.
+    noise = np.median(np.abs(cv2.sepFilter2D(pixels, -1, second, second))) / (6 * 0.6745)
+    dark, light = np.percentile(cv2.blur(pixels, (3, 3)), [2, 98])
+    return float(noise / max(light - dark, 1))
