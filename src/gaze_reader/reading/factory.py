@@ -4,6 +4,7 @@ from gaze_reader.language.context_models import context_for
 from gaze_reader.language.lexicon import Lexicon, language_lexicon, load_lexicon
 from gaze_reader.language.word_prior import WordPrior
 from gaze_reader.planning.bayes import BayesPlanner
+from gaze_reader.reading.cell_reader import CellLineReader
 from gaze_reader.reading.line_reader import LineReader, PeripheralLineReader
 from gaze_reader.reading.options import ReadingOptions
 from gaze_reader.vision.detection import Detector
@@ -24,5 +25,10 @@ def make_detector(options: ReadingOptions) -> Detector:
 def make_line_reader(options: ReadingOptions) -> LineReader:
     lexicon = make_lexicon(options)
     prior = WordPrior(lexicon, context_for(options.language, lexicon, options.context))
-    recogniser = open_recogniser(options.ocr, options.ocr_models)
+    recogniser = open_recogniser(options.ocr, options.language, options.ocr_models)
+    if options.planner != "bayes":
+        from gaze_reader.planning.catalog import letter_planner
+
+        planner = letter_planner(options.planner, lexicon, options.model)
+        return CellLineReader(recogniser, prior, planner, options.fovea or 1)
     return PeripheralLineReader(recogniser, prior, BayesPlanner(0.98, 0.1), options.fovea)

@@ -49,7 +49,7 @@ class MoreFrames:
 
 @dataclass(frozen=True, eq=False)
 class ReadWord:
-    """`outline` is a polygon in the line's coordinates; the word's space ends at arc length `end`."""
+    """`outline` is a polygon in the line's coordinates. The next word may start at `end`."""
 
     text: str
     confidence: float

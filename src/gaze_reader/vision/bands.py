@@ -1,4 +1,4 @@
-"""Fit a line's band to its ink. The detector's band is loose, and a coarse look needs a full one."""
+"""Fit the detector's loose band to the ink, so that a coarse look wastes no pixels."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Spellings of a strip's columns, where a letter may fill several columns and blanks fill the rest."""
+"""Spellings of a strip's columns, where a letter may fill several and blanks fill the rest."""
 
 import heapq
 from collections import defaultdict

@@ -88,7 +88,7 @@ def _tiles(side: int) -> Iterator[tuple[slice, slice]]:
 
 def _doubtful_boxes(found: TextMap) -> list[Box]:
     """Boxes, in map pixels, around small lines and faint marks that are no line."""
-    doubtful = (found.probability > FAINT_PROBABILITY).astype(np.uint8)
+    doubtful: Image = (found.probability > FAINT_PROBABILITY).astype(np.uint8)
     for line in trace_lines(TextMap(found.probability, 1.0)):
         if line.height >= LEAST_LINE_HEIGHT:
             cv2.fillPoly(doubtful, [line.outline().round().astype(np.int32)], 0)

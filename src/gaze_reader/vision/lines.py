@@ -70,7 +70,8 @@ class TextLine:
     def between(self, start: float, end: float) -> "TextLine":
         """The part between two arc lengths."""
         knots = np.r_[start, self._arc[(self._arc > start + 1e-6) & (self._arc < end - 1e-6)], end]
-        return TextLine(self.at(knots), np.interp(knots, self._arc, self.heights), self.score)
+        heights = np.asarray(np.interp(knots, self._arc, self.heights))
+        return TextLine(self.at(knots), heights, self.score)
 
     def shifted(self, across: float, thickness: float) -> "TextLine":
         """The band moved down by `across` heights, and `thickness` times as high."""

@@ -29,3 +29,9 @@ def stretched(image: Image, most_gain: float = 12.0) -> Image:
         return image
     levels = (np.arange(256) - (dark + light) / 2) * gain + 128
     return cv2.LUT(image, np.clip(levels, 0, 255).astype(np.uint8))
+
+
+def dark_on_light(strip: Image) -> Image:
+    """A grey strip of text with dark ink. Its top and bottom rows are taken to be paper."""
+    pixels = grey(strip)
+    return pixels if np.median(pixels[[0, -1]]) >= pixels.mean() else cv2.bitwise_not(pixels)

@@ -2,6 +2,7 @@
 
 import hashlib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -95,7 +96,7 @@ def _write_parts(source: Path, body: Path, head: Path) -> None:
         )
 
 
-def _accept_any_height(graph: "onnx.GraphProto") -> None:  # type: ignore[name-defined] # noqa: F821
+def _accept_any_height(graph: Any) -> None:
     """Average all rows before the pooling that expects exactly three of them."""
     import onnx
 

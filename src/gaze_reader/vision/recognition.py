@@ -28,11 +28,11 @@ def is_latin_print(character: str) -> bool:
     return letters or 0x20A0 <= code < 0x20C0 or character in "–—‘’“”„…•™℃℉Ωμ≤≥≈"
 
 
-def open_recogniser(engine: str, models: str = "") -> Recogniser:
+def open_recogniser(engine: str, language: str = "en", models: str = "") -> Recogniser:
     if engine == "tesseract":
         from gaze_reader.vision.tesseract import TesseractRecogniser
 
-        return TesseractRecogniser()
+        return TesseractRecogniser(language)
     from gaze_reader.vision.ppocr import PpocrRecogniser
 
     return PpocrRecogniser(models)

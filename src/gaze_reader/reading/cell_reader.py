@@ -1,0 +1,70 @@
+"""Read one line with no periphery, as in Ferro et al.: a cell is fixated or else predicted."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gaze_reader.language.word_prior import WordPrior
+from gaze_reader.planning.planner import Guess, Planner, SeenLetters
+from gaze_reader.reading.cell_word import CellWord
+from gaze_reader.reading.word_steps import Look, ReadWord, Step, View
+from gaze_reader.vision.bands import fit_band
+from gaze_reader.vision.cells import Cell, find_cells
+from gaze_reader.vision.lines import TextLine
+from gaze_reader.vision.recognition import FOREIGN, RESERVED, Recogniser
+
+
+class CellLineReader:
+    def __init__(
+        self, recogniser: Recogniser, prior: WordPrior, planner: Planner[SeenLetters], fovea: int
+    ) -> None:
+        self.prior, self.planner = prior, planner
+        self._recogniser, self._fovea = recogniser, fovea
+        self.candidates: list[tuple[str, float]] = []
+
+    def forget(self) -> None:
+        self.candidates = []
+
+    def read(
+        self, view: View, line: TextLine, cut_start: bool = False, cut_end: bool = False
+    ) -> Iterator[Step]:
+        line = fit_band(view, line)
+        words = find_cells(view, line)
+        if not words:
+            return
+        usual_width = float(np.median([cell.width for cells in words for cell in cells]))
+        next_starts = [cells[0].start for cells in words[1:]] + [line.length]
+        for index in range(int(cut_start), len(words) - int(cut_end)):
+            cells = words[index]
+            word, fixations = CellWord(cells, usual_width), 0
+            while isinstance(step := self._plan(word), Cell):
+                yield Look(line.at(step.centre))
+                word.fixate(step, self._fovea, view, line, self._recogniser)
+                fixations += 1
+            guess = word.printed(step)
+            self.candidates = [(guess.text, guess.confidence)]
+            if guess.text and RESERVED[FOREIGN] not in guess.text:
+                yield ReadWord(
+                    guess.text,
+                    guess.confidence,
+                    line.between(cells[0].start, cells[-1].end).outline(0.85),
+                    (cells[-1].end + next_starts[index]) / 2,
+                    fixations,
+                    guess.predicted,
+                    self.prior.is_novel(guess.text),
+                )
+
+    def _plan(self, word: CellWord) -> Cell | Guess:
+        core, seen, unseen = word.core(), word.seen(), word.unseen()
+        if not unseen:
+            return Guess("", 1.0)
+        # The space shows where the word ends, so a look past the last cell needs no OCR.
+        while isinstance(step := self.planner.plan(seen), int) and step >= len(core):
+            seen[step] = ""
+        if isinstance(step, int):
+            return core[step]
+        # No planner predicts punctuation or case.
+        wanted = [cell for cell in unseen if cell.is_mark] + word.unexplained(step)
+        if not word.shows_its_case():
+            wanted.append(unseen[0])
+        return wanted[0] if wanted else step
