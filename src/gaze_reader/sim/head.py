@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from gaze_reader.head.kinematics import Mount, Pose
 from gaze_reader.reading.frames import Frame
 from gaze_reader.sim.optics import Optics
 from gaze_reader.sim.settings import SimSettings
-from gaze_reader.sim.worlds import World, open_world
+from gaze_reader.sim.worlds import Still, World, open_world
 
 
 class SimulatedHead:
@@ -31,6 +32,14 @@ class SimulatedHead:
         self.pose = self.goal = self.velocity = Pose()
         self._speed = settings.max_speed
         self._history: deque[tuple[float, float, float]] = deque()
+
+    def show(self, picture: Image, span: float = 0.0) -> None:
+        """Hang another picture, `span` views wide, or as large as fits the view."""
+        self.world, self.optics = Still(picture), Optics(self.settings, span)
+
+    def show_text(self, text: str) -> None:
+        self.world, span = open_world(replace(self.settings, source="", text=text or " "))
+        self.optics = Optics(self.settings, span)
 
     def command(self, goal: Pose, duration: float = 0.0) -> None:
         """Head for `goal`, as far as the joints allow, taking at least `duration` seconds."""

@@ -1,0 +1,165 @@
+"""What to do next in a scene: read a stretch of a line, or turn the head to see more."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from gaze_reader.arrays import Floats, Points
+from gaze_reader.reading.ledger import Ledger
+from gaze_reader.reading.mosaic import Mosaic
+from gaze_reader.reading.view import View
+from gaze_reader.vision.lines import TextLine
+
+# In line heights.
+LEAST_RUN = 0.6
+END_CLEARANCE = 0.15
+LOOK_BESIDE, LOOK_OVER = 3.0, 4.0
+# In view widths: how far along an unread line the head aims.
+LEAD = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Read:
+    row: list[TextLine]
+    band: TextLine
+    cut_start: bool
+    cut_end: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Turn:
+    """Aim at `target` in order to see `wanted`. Giving up covers `radius` around that."""
+
+    target: Points
+    wanted: Points
+    radius: float
+    exploring: bool
+
+
+class Agenda:
+    """Keeps no place of its own: the next task follows from what has been seen and read."""
+
+    def __init__(self, mosaic: Mosaic, ledger: Ledger) -> None:
+        self._mosaic, self._ledger = mosaic, ledger
+        self._given_up: list[Turn] = []
+        self._overflows = False
+        self._finished: set[int] = set()
+
+    def refresh(self, head_is_known: bool) -> None:
+        """Take note of a change to the mosaic or to what counts as read."""
+        self._finished = set()
+        lines = self._mosaic.lines
+        edges = [
+            line.at([-END_CLEARANCE * line.height, line.length + END_CLEARANCE * line.height])
+            for line in lines
+        ]
+        edges += [line.outline(0.8) for line in lines]
+        if head_is_known and len(lines) > 1:
+            # Lines above and below may be out of view without any being cut.
+            first, second, last = (line.at(line.length / 2) for line in (*lines[:2], lines[-1]))
+            pitch = np.array([0, np.clip(second[1] - first[1], 0, 2 * lines[0].height)])
+            edges.append(np.array([first - pitch, last + pitch]))
+        self._overflows |= any(not self._mosaic.seen(points).all() for points in edges)
+
+    def give_up(self, turn: Turn) -> None:
+        self._given_up = [*self._given_up[-500:], turn]
+
+    def next_task(self, view: View, can_turn: bool) -> Read | Turn | None:
+        # Text that fits in the view is read at once, and its surroundings are looked at afterwards.
+        explore = can_turn and self._overflows
+        for index, row in enumerate(self._mosaic.rows):
+            if index in self._finished:
+                continue
+            runs = [(line, run) for line in row for run in self._unread(line)]
+            untouched = sum(end - start for _, (start, end) in runs) > 0.98 * sum(
+                ln.length for ln in row
+            )
+            if explore and untouched and (turn := self._explore(view, row, -1)):
+                return turn
+            for line, (start, end) in runs:
+                if task := self._approach(view, row, line, start, end, can_turn):
+                    return task
+            if explore and (turn := self._explore(view, row, 1)):
+                return turn
+            if not runs and explore == self._overflows:
+                self._finished.add(index)
+        if can_turn and any(passage.words for passage in self._ledger.passages):
+            turns = (self._explore(view, row, way) for row in self._mosaic.rows for way in (-1, 1))
+            return next(filter(None, turns), None)
+        return None
+
+    def _unread(self, line: TextLine) -> Iterator[tuple[float, float]]:
+        along = _samples(0, line.length)
+        unread = self._ledger.read.at(line.at(along)) == 0
+        for start, end in _runs(along, unread):
+            if end - start >= LEAST_RUN * line.height or unread.all():
+                yield start, end
+
+    def _approach(
+        self,
+        view: View,
+        row: list[TextLine],
+        line: TextLine,
+        start: float,
+        end: float,
+        can_turn: bool,
+    ) -> Read | Turn | None:
+        reads = list(self._readable(view, row, line, start, end))
+        if reads and not reads[0].cut_start:
+            return reads[0]
+        ahead = min((end - start) / 2, LEAD * view.grey.shape[1])
+        turn = Turn(line.at(start + ahead), line.at(start), line.height / 2, exploring=False)
+        if can_turn and self._is_wanted(turn.wanted[None], exploring=False).all():
+            return turn
+        return reads[0] if reads else None
+
+    def _readable(
+        self, view: View, row: list[TextLine], line: TextLine, start: float, end: float
+    ) -> Iterator[Read]:
+        along = _samples(start, end)
+        shown = view.shows(line.at(along, -0.35)) & view.shows(line.at(along, 0.35))
+        clearance = END_CLEARANCE * line.height
+        beyond = line.at([-clearance, line.length + clearance])
+        start_is_clear, end_is_clear = view.shows(beyond) & self._mosaic.seen(beyond)
+        for first, last in _runs(along, shown):
+            cut_start = first > start or (first == 0 and not start_is_clear)
+            cut_end = last < end or (last == line.length and not end_is_clear)
+            untried = np.sum(self._ledger.tried.at(line.at(_samples(first, last))) == 0)
+            if last > first and (untried >= LEAST_RUN * line.height or not (cut_start or cut_end)):
+                yield Read(row, line.between(first, last), bool(cut_start), bool(cut_end))
+
+    def _explore(self, view: View, row: list[TextLine], way: int) -> Turn | None:
+        """A turn to unseen ground where text could come before (-1) or after (1) this row."""
+        line, most = row[0 if way < 0 else -1], 0.35 * min(view.grey.shape)
+        beside = np.linspace(0.3 * line.height, min(LOOK_BESIDE * line.height, most), 3)
+        probes = [line.at(-beside if way < 0 else line.length + beside)]
+        anchors = [line.at(np.full(len(beside), 0 if way < 0 else line.length))]
+        for part in row:
+            along = np.linspace(0, part.length, 2 + int(part.length / most))
+            probes.append(part.at(along, way * min(LOOK_OVER, 0.5 + most / part.height)))
+            anchors.append(part.at(along))
+        points = np.vstack(probes)
+        unseen = ~self._mosaic.seen(points) & self._is_wanted(points, exploring=True)
+        if not unseen.any():
+            return None
+        # Aiming close to the text keeps enough of it in view to place that view by.
+        wanted, anchor = points[unseen][0], np.vstack(anchors)[unseen][0]
+        return Turn(0.75 * anchor + 0.25 * wanted, wanted, most, exploring=True)
+
+    def _is_wanted(self, points: Points, exploring: bool) -> Floats:
+        wanted = np.ones(len(points), bool)
+        for turn in self._given_up:
+            if turn.exploring == exploring:
+                wanted &= np.hypot(*(points - turn.wanted).T) > turn.radius
+        return wanted
+
+
+def _samples(start: float, end: float) -> Floats:
+    return np.linspace(start, end, int(end - start) + 2)
+
+
+def _runs(along: Floats, holds: Floats) -> Iterator[tuple[float, float]]:
+    edges = np.flatnonzero(np.diff(np.r_[False, holds, False]))
+    for first, past in edges.reshape(-1, 2):
+        yield float(along[first]), float(along[past - 1])

@@ -1,0 +1,115 @@
+"""The reader's side of the head: where it was sent, and what the images say of how it moves."""
+
+import math
+from collections import deque
+from statistics import median_high
+
+import numpy as np
+
+from gaze_reader.arrays import Floats, Points
+from gaze_reader.head.kinematics import FORWARD, Mount, Pose, angle_between, rolled
+from gaze_reader.reading.events import Fixation
+from gaze_reader.reading.view import View
+
+# Shares of the view. Until a movement has been measured, it may be twice what was meant.
+FIRST_STEP, LONGEST_STEP = 0.25, 0.9
+# Radians. A smaller movement says nothing reliable about the head.
+TELLING = 0.04
+ASSUMED_SPEED, ASSUMED_LATENCY = 1.5, 0.2
+
+
+class Gaze:
+    """`gain` is the true focal length over the camera's own, as the head's movements show it."""
+
+    def __init__(self, mount: Mount) -> None:
+        self.mount = mount
+        self.pose = self.goal = Pose()
+        self.wrong_ways = 0
+        self._gains: deque[float] = deque(maxlen=5)
+
+    @property
+    def gain(self) -> float:
+        measured = median_high(self._gains) if self._gains else 1.0
+        return 1.0 if 0.85 < measured < 1.15 else measured
+
+    @property
+    def in_flight(self) -> bool:
+        """Whether the head has been sent somewhere since the last view."""
+        return self.goal != self.pose
+
+    def forget_lens(self) -> None:
+        self._gains.clear()
+
+    def ray(self, view: View, point: Points) -> Floats:
+        ray = view.rays(point) * (1, 1, self.gain)
+        return ray / np.linalg.norm(ray, axis=-1, keepdims=True)
+
+    def angle_to(self, view: View, point: Points) -> float:
+        return angle_between(self.ray(view, point), FORWARD)
+
+    def seconds_to(self, view: View, points: Points) -> Floats:
+        """How long a head that follows every fixation takes to get there."""
+        angles = np.arccos(np.clip(self.ray(view, points)[..., 2], -1, 1))
+        return ASSUMED_LATENCY + angles / ASSUMED_SPEED
+
+    def fixate(self, view: View, point: Points) -> Fixation:
+        return self._fixation(view, self.ray(view, point))
+
+    def saccade(self, view: View, point: Points, reach: float | None = None) -> Fixation | None:
+        """A fixation towards `point` that moves the head, or None if it is as near as it gets."""
+        ray, camera = self.ray(view, point), view.camera
+        angle = angle_between(ray, FORWARD)
+        direction = ray[:2] / max(math.hypot(*ray[:2]), 1e-9)
+        views_per_radian = np.abs(direction * (camera.fx / camera.width, camera.fy / camera.height))
+        view_angle = 1 / max(views_per_radian.max() * self.gain, 1e-9)
+        least = max(1.05 * self.mount.deadband, min(TELLING, 0.1 * view_angle))
+        if angle < min(least, 0.2 * view_angle) or least > 0.7 * view_angle:
+            return None
+        reach = reach or (LONGEST_STEP if self._gains else FIRST_STEP)
+        step = max(min(angle, reach * view_angle, 1.2), least)
+        return self._fixation(view, np.r_[direction * math.sin(step), math.cos(step)])
+
+    def _fixation(self, view: View, ray: Floats) -> Fixation:
+        self.goal = self.mount.follow(self.pose, ray, self.goal)
+        x, y = view.camera.pixels(ray / (1, 1, self.gain)).tolist()
+        return Fixation(view.time, (x, y), (float(ray[0]), float(ray[1]), float(ray[2])))
+
+    def guesses(self, before: View, after: View) -> list[Floats]:
+        """Where `after` may be placed, likeliest first."""
+        same_pixels = np.linalg.inv(after.camera.matrix) @ before.camera.matrix @ before.placement
+        reached = after.pose if before.pose and after.pose else self.goal
+        if reached == self.pose:
+            return [same_pixels]
+        lens = np.diag([1, 1, self.gain])
+        return [np.linalg.inv(lens) @ self._turn(reached).T @ lens @ same_pixels, same_pixels]
+
+    def _turn(self, reached: Pose) -> Floats:
+        return self.mount.rotation(self.pose).T @ self.mount.rotation(reached)
+
+    def progress(self, before: View, after: View) -> float:
+        """How much of the way to its goal the head has come, by the images."""
+        meant, made = self._turn(self.goal)[:2, 2], self.ray(before, after.axis)[:2]
+        return float(meant @ made / max(meant @ meant, 1e-9))
+
+    def learn(self, before: View, after: View) -> None:
+        """Compare how the image moved with how the joints did, or else were told to."""
+        reached = after.pose if before.pose and after.pose else self.goal
+        upright = rolled(self.mount.camera_roll)
+        meant, made = upright @ self._turn(reached)[:, 2], upright @ before.rays(after.axis)
+        if after.moving or min(meant[2], made[2]) <= 0 or math.hypot(*meant[:2]) < TELLING:
+            return
+        meant, made = meant[:2] / meant[2], made[:2] / made[2]
+        telling = np.abs(meant) >= max(TELLING, 0.3 * np.abs(meant).max())
+        if (made[telling] / meant[telling] < -0.3).any():
+            self.wrong_ways += 1
+        elif 0.35 < (gain := float(made @ meant / (meant @ meant))) < 3:
+            self._gains.append(gain)
+            self.wrong_ways = 0
+
+    def settle(self, before: View | None, after: View) -> None:
+        """Start afresh from `after`, reckoning the pose from the images if no joints give it."""
+        if after.pose:
+            self.pose = after.pose
+        elif before and self.in_flight:
+            self.pose = self.mount.aim(self.pose, self.ray(before, after.axis))
+        self.goal = self.pose

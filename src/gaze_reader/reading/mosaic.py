@@ -1,0 +1,162 @@
+"""All that has been seen of a scene, stitched together: its ink, and where its text is."""
+
+import math
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from gaze_reader.arrays import Floats, Image, Points
+from gaze_reader.head.kinematics import rolled
+from gaze_reader.reading.chart import Chart, Grid, Sheet, smooth_grid
+from gaze_reader.reading.view import View
+from gaze_reader.vision.detection import Detector, coarse_scale
+from gaze_reader.vision.lines import CORE_PROBABILITY, TextLine, TextMap, trace_lines
+from gaze_reader.vision.order import reading_order
+
+# In working pixels. Ground this near a view's edge is detected again from a better view.
+RIM, LEAST_GAIN = 24, 8
+CONTEXT = 40
+MOST_CROPS = 3
+
+Box = tuple[int, int, int, int]
+
+
+class Mosaic:
+    """`depth` is how far inside a view each place was when it was detected; 0 is never seen."""
+
+    def __init__(self, first: View, camera_roll: float) -> None:
+        self.chart = first.chart = Chart(first.small_camera.fx)
+        first.placement = rolled(camera_roll).T
+        self.placements: list[Floats] = []
+        self.ink, self.text = Sheet(np.float32), Sheet(np.float32)
+        self.grey, self.depth = Sheet(np.uint8), Sheet(np.uint8)
+        self._quarter_turns = round(camera_roll / (math.pi / 2))
+
+    @cached_property
+    def rows(self) -> list[list[TextLine]]:
+        """The lines on the chart, in reading order."""
+        lines = trace_lines(TextMap(self.text.pixels, self.text.scale))
+        shift = self.text.origin / self.text.scale + 0.5 - 0.5 / self.text.scale
+        return reading_order([TextLine(ln.spine + shift, ln.heights, ln.score) for ln in lines])
+
+    @property
+    def lines(self) -> list[TextLine]:
+        return [line for row in self.rows for line in row]
+
+    def seen(self, points: Points) -> Floats:
+        return self.depth.at(points) > 0
+
+    def known(self, grid: Grid) -> Image:
+        return (self.depth.render(grid, cv2.INTER_NEAREST) > 0).astype(np.uint8)
+
+    def text_mask(self, grid: Grid) -> Image:
+        cores = (self.text.render(grid, cv2.INTER_NEAREST) > CORE_PROBABILITY).astype(np.uint8)
+        return cv2.dilate(cores, np.ones((15, 15), np.uint8))
+
+    def absorb(self, view: View, changed: Image, detector: Detector) -> int:
+        """Detect text where `view` shows new or `changed` ground. Returns the crops detected."""
+        height, width = view.grey.shape
+        old = self.depth.render(view.grid(), cv2.INTER_NEAREST)
+        depth = _depth((0, 0, width, height), width, height)
+        wanted = (old < RIM) & (depth > old.astype(np.int16) + LEAST_GAIN)
+        changed = self._with_whole_lines(view, changed)
+        detections = 0
+        for box in self._boxes(view, wanted.astype(np.uint8) | changed):
+            text = self._detect(view, box, detector)
+            self._paste(view, box, changed, text)
+            detections += text is not None
+            self.__dict__.pop("rows", None)
+        if wanted.mean() > 0.1:
+            self.placements.append(view.placement)
+        return detections
+
+    def _with_whole_lines(self, view: View, changed: Image) -> Image:
+        """A line is detected as one thing, so a change to part of it is a change to all of it."""
+        if not changed.any():
+            return changed
+        grown = cv2.dilate(changed, np.ones((17, 17), np.uint8))
+        for line in self.lines:
+            if touches(view, line, changed):
+                outline = view.locate(line.outline()) * view.scale
+                cv2.fillPoly(grown, [np.rint(outline).astype(np.int32)], 1)
+        return grown
+
+    def _boxes(self, view: View, wanted: Image) -> list[Box]:
+        if not wanted.any():
+            return []
+        height, width = wanted.shape
+        tallest = max((line.height for line in self.lines), default=0)
+        margin = round(min(max(CONTEXT, tallest), height))
+        grown = cv2.dilate(wanted, np.ones((2 * margin + 1, 2 * margin + 1), np.uint8))
+        contours, _ = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        boxes = [cv2.boundingRect(contour) for contour in contours]
+        if len(boxes) > MOST_CROPS or sum(w * h for _, _, w, h in boxes) > 0.7 * width * height:
+            boxes = [cv2.boundingRect(grown)]
+        return [(x, y, x + w, y + h) for x, y, w, h in boxes]
+
+    def _detect(self, view: View, box: Box, detector: Detector) -> TextMap | None:
+        """The map of a box, or None for a blank one."""
+        left, top, right, bottom = box
+        if np.abs(view.ink[top:bottom, left:right]).max() < max(2.0, 6 * view.noise):
+            return None
+        left, top, right, bottom = (round(edge / view.scale) for edge in box)
+        upright = np.rot90(view.image[top:bottom, left:right], -self._quarter_turns)
+        found = detector.text_map(np.ascontiguousarray(upright), coarse_scale(view.image.shape))
+        probability = np.ascontiguousarray(np.rot90(found.probability, self._quarter_turns))
+        return TextMap(probability, found.scale / view.scale)
+
+    def _paste(self, view: View, box: Box, changed: Image, text: TextMap | None) -> None:
+        """Each place keeps what the view that had it furthest from an edge made of it."""
+        height, width = view.grey.shape
+        border = view.border(box)
+        depth = _depth(box, width, height)
+        priority = np.where(changed & (depth > 0), np.uint8(255), depth)
+
+        def window(sheet: Sheet) -> tuple[Image, Grid, Image]:
+            part, corner = sheet.window(border)
+            shape = part.shape[1], part.shape[0]
+            old = self.depth.render(
+                smooth_grid(*shape, lambda at: (at + corner) / sheet.scale), cv2.INTER_NEAREST
+            )
+            grid = smooth_grid(
+                *shape, lambda at: view.small_camera.pixels(view.rays((at + corner) / sheet.scale))
+            )
+            new = cv2.remap(priority, *grid, cv2.INTER_NEAREST)
+            return part, grid, (new > 0) & (new >= old)
+
+        if text:
+            self.text.refine(text.scale)
+        part, (across, down), better = window(self.text)
+        if text:
+            rows, columns = text.probability.shape
+            at_x = (across - box[0] + 0.5) * (columns / (box[2] - box[0])) - 0.5
+            at_y = (down - box[1] + 0.5) * (rows / (box[3] - box[1])) - 0.5
+            np.copyto(part, _sampled(text.probability, (at_x, at_y)), where=better)
+        else:
+            part[better] = 0
+        grid = across, down
+        if self.text.scale != 1:
+            _, grid, better = window(self.depth)
+        for sheet, image in ((self.ink, view.ink), (self.grey, view.grey), (self.depth, depth)):
+            np.copyto(sheet.window(border)[0], _sampled(image, grid), where=better)
+
+
+def touches(view: View, line: TextLine, mask: Image) -> bool:
+    """Whether `mask`, in the view's working pixels, marks any of the print on `line`."""
+    along = np.arange(0, line.length, 2.0)
+    points = np.vstack([line.at(along, across) for across in (-0.2, 0, 0.2)])
+    x, y = (view.locate(points[view.shows(points)]) * view.scale).astype(int).T
+    return bool(mask[np.minimum(y, mask.shape[0] - 1), np.minimum(x, mask.shape[1] - 1)].any())
+
+
+def _sampled(image: Image, grid: Grid) -> Image:
+    return cv2.remap(image, *grid, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _depth(box: Box, width: int, height: int) -> Image:
+    """For each pixel, its distance from the box's edge, from 1 to 250; 0 outside."""
+    x, y = np.arange(width), np.arange(height)
+    across = np.clip(np.minimum(x - box[0] + 1, box[2] - x), 0, 250).astype(np.uint8)
+    down = np.clip(np.minimum(y - box[1] + 1, box[3] - y), 0, 250).astype(np.uint8)
+    return np.minimum(across[None], down[:, None])

@@ -1,0 +1,134 @@
+"""Frames in, fixations and words out. Time comes with the frames, so a replay is exact."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from gaze_reader.arrays import Image
+from gaze_reader.head.camera import Camera
+from gaze_reader.head.kinematics import Mount
+from gaze_reader.reading.drawing import draw_scanpath, draw_view
+from gaze_reader.reading.events import Event, Fixation, SceneRead
+from gaze_reader.reading.factory import make_detector, make_line_reader
+from gaze_reader.reading.feed import Feed, Routine
+from gaze_reader.reading.frames import Frame
+from gaze_reader.reading.loop import Loop
+from gaze_reader.reading.loop_settings import LoopSettings, ReaderState
+from gaze_reader.reading.observer import Observer
+from gaze_reader.reading.options import ReadingOptions
+from gaze_reader.reading.transcript import Transcript
+from gaze_reader.reading.video import video_frames
+from gaze_reader.reading.word_steps import Look, ReadWord, StillView
+from gaze_reader.vision.lines import trace_lines
+from gaze_reader.vision.order import reading_order
+
+# A longer step back in time is a bag that looped or a simulator that restarted.
+REWIND_SECONDS = 2.0
+
+
+class Reader:
+    def __init__(
+        self,
+        options: ReadingOptions | None = None,
+        settings: LoopSettings | None = None,
+        mount: Mount | None = None,
+    ) -> None:
+        self.options = options or ReadingOptions()
+        self.settings, self.mount = settings or LoopSettings(), mount or Mount()
+        self.detector = make_detector(self.options)
+        self.line_reader = make_line_reader(self.options)
+        self.state = ReaderState()
+        self.forget()
+
+    def forget(self) -> None:
+        """Drop the scene, so that whatever is in view is read again."""
+        self._feed: Feed | None = None
+        self._loop: Loop | None = None
+        self._routine: Routine[None] | None = None
+        self.state.activity, self.state.words = "resting", 0
+        if self.settings.fixed_camera:
+            self.state.head = "fixed"
+        elif self.state.head != "following":
+            self.state.head = "untried"
+
+    def step(self, frame: Frame) -> Iterator[Event]:
+        """Take in a frame and do all that can be done before the next, as you iterate."""
+        self.state.frames += 1
+        if self._feed and frame.time < self._feed.latest - REWIND_SECONDS:
+            self.forget()
+        if self._feed:
+            self._feed.push(frame)
+        else:
+            self._feed = Feed(frame)
+            self._loop = Loop(
+                self._feed, self.detector, self.line_reader, self.settings, self.mount, self.state
+            )
+        return self._resume()
+
+    def finish(self) -> Iterator[Event]:
+        """The stream has ended: read what is left in its last frame, and forget the scene."""
+        if self._feed:
+            self._feed.ended = True
+            yield from self._resume()
+        self.forget()
+
+    def _resume(self) -> Iterator[Event]:
+        assert self._loop
+        routine = self._routine = self._routine or self._loop.run()
+        while self._routine is routine:
+            try:
+                event = next(routine, None)
+            except BaseException:
+                self._routine = None
+                raise
+            if event is None:
+                return
+            yield event
+
+    def read_video(self, path: Path) -> Iterator[Event]:
+        """Read a video file, as a scene of its own and with no head to wait for."""
+        settings, self.settings = (
+            self.settings,
+            replace(self.settings, fixed_camera=True, pace="fast"),
+        )
+        try:
+            self.forget()
+            for frame in video_frames(path):
+                yield from self.step(frame)
+            yield from self.finish()
+        finally:
+            self.settings = settings
+            self.forget()
+
+    def annotated_view(self) -> Image | None:
+        """The view being read, with its words and the gaze; None before the first."""
+        observer = self._observer()
+        return draw_view(observer.scene, observer.view) if observer else None
+
+    def scanpath_picture(self) -> Image | None:
+        """The whole scene so far, stitched together, with every word and fixation."""
+        observer = self._observer()
+        return draw_scanpath(observer.scene) if observer else None
+
+    def _observer(self) -> Observer | None:
+        return self._loop.observer if self._loop and self._loop.observer.has_scene else None
+
+    def read_image(self, image: Image) -> Iterator[Event]:
+        """Read a still picture, as a scene of its own."""
+        view, transcript = StillView(image), Transcript()
+        camera = Camera.from_field_of_view(
+            image.shape[1], image.shape[0], self.settings.field_of_view
+        )
+        self.line_reader.forget()
+        for row in reading_order(trace_lines(self.detector.text_map(image))):
+            for line in row:
+                for step in self.line_reader.read(view, line):
+                    if isinstance(step, Look):
+                        x, y, *ray = np.r_[step.point, camera.rays(step.point)].tolist()
+                        yield Fixation(0.0, (x, y), (ray[0], ray[1], ray[2]))
+                    elif isinstance(step, ReadWord):
+                        yield transcript.word(step, view)
+            yield from transcript.end_line()
+        yield SceneRead(transcript.words)

@@ -1,0 +1,38 @@
+"""Words as they are reported: numbered by line, with each line given again once it is finished."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gaze_reader.reading.events import Line, Word
+from gaze_reader.reading.word_steps import ReadWord
+from gaze_reader.vision.strips import Located
+
+
+class Transcript:
+    def __init__(self) -> None:
+        self.words = 0
+        self.open_line: list[ReadWord] = []
+        self._lines = 0
+
+    def word(self, read: ReadWord, view: Located) -> Word:
+        self.words += 1
+        self.open_line.append(read)
+        outline = np.clip(view.locate(read.outline), 0, view.image.shape[1::-1])
+        left, top = np.floor(outline.min(axis=0)).astype(int).tolist()
+        right, bottom = np.ceil(outline.max(axis=0)).astype(int).tolist()
+        return Word(
+            read.text,
+            float(read.confidence),
+            (left, top, right, bottom),
+            self._lines,
+            read.fixations,
+            read.predicted,
+            read.novel,
+        )
+
+    def end_line(self) -> Iterator[Line]:
+        if self.open_line:
+            line = Line(self._lines, " ".join(word.text for word in self.open_line))
+            self._lines, self.open_line = self._lines + 1, []
+            yield line

@@ -1,0 +1,118 @@
+"""Follow print from one picture to another, and tell where two pictures of it differ.
+
+All of it works on ink: grey levels less their local mean, so that shading does not count.
+"""
+
+import cv2
+import numpy as np
+
+from gaze_reader.arrays import Floats, Image, Points
+
+MOST_CORNERS, LEAST_CORNERS_IN_TEXT = 150, 30
+WINDOW = 17
+LEAST_MATCHES = 8
+# A pixel has changed once its ink is past this many times the strongest ink beside its old place.
+SLACK = 1.4
+
+
+def ink(grey: Image) -> Floats:
+    levels = grey.astype(np.float32)
+    return cv2.GaussianBlur(levels, (3, 3), 0) - cv2.blur(levels, (15, 15))
+
+
+def strength(ink: Floats) -> float:
+    """The level of the strong strokes, however little of the picture they cover."""
+    levels = np.abs(ink[::2, ::2]).ravel()
+    rank = max(len(levels) - 1 - len(levels) // 1000, 0)
+    return float(np.partition(levels, rank)[rank])
+
+
+def as_bytes(ink: Floats) -> Image:
+    return cv2.convertScaleAbs(np.maximum(ink * (110 / max(strength(ink), 1.0)) + 128, 0))
+
+
+def follow(before: Image, after: Image, known: Image, text: Image) -> tuple[Points, Points, int]:
+    """Pairs of points that moved a little, and how many were tried; in `text` if it has enough."""
+    known = cv2.erode(known, np.ones((WINDOW, WINDOW), np.uint8), borderValue=0)
+    corners = _corners(before, known & text)
+    if len(corners) < LEAST_CORNERS_IN_TEXT:
+        corners = _corners(before, known)
+    if not len(corners):
+        return corners, corners, 0
+    moved, found, error = cv2.calcOpticalFlowPyrLK(
+        before, after, corners, corners.copy(), winSize=(WINDOW, WINDOW), maxLevel=2
+    )
+    x, y = corners.T.astype(int)
+    contrast = cv2.blur(cv2.absdiff(before, np.full_like(before, 128)), (WINDOW, WINDOW))[y, x]
+    alike = (found.ravel() > 0) & (error.ravel() < 0.7 * contrast)
+    return corners[alike], moved[alike], len(corners)
+
+
+def _corners(image: Image, mask: Image) -> Points:
+    x, y, width, height = cv2.boundingRect(mask)
+    if min(width, height) < 4:
+        return np.empty((0, 2), np.float32)
+    part = np.s_[y : y + height, x : x + width]
+    # Half the resolution finds the same corners in a quarter of the time.
+    small = cv2.pyrDown(image[part])
+    found = cv2.goodFeaturesToTrack(small, MOST_CORNERS, 0.08, 5, mask=mask[part][::2, ::2].copy())
+    corners = np.empty((0, 2)) if found is None else 2 * found.reshape(-1, 2) + (x, y)
+    return corners.astype(np.float32)
+
+
+Features = tuple[Points, Image | None]
+
+
+def features(image: Image, mask: Image | None = None) -> Features:
+    orb = cv2.ORB.create(700, 1.25, 3, edgeThreshold=16, fastThreshold=25)
+    points, descriptors = orb.detectAndCompute(image, mask)
+    return np.array([point.pt for point in points]).reshape(-1, 2), descriptors
+
+
+def match(before: Features, after: Features) -> tuple[Points, Points]:
+    """Pairs of points that look alike, however far apart. Many are wrong."""
+    if before[1] is None or after[1] is None:
+        return before[0][:0], after[0][:0]
+    nearest = cv2.BFMatcher(cv2.NORM_HAMMING).knnMatch(before[1], after[1], k=2)
+    pairs = [pair[0] for pair in nearest if pair[0].distance < 0.85 * pair[-1].distance]
+    return before[0][[p.queryIdx for p in pairs]], after[0][[p.trainIdx for p in pairs]]
+
+
+def fit_homography(before: Points, after: Points, tolerance: float) -> tuple[Floats, int]:
+    """The homography that most pairs agree on, and their number. Points are of order one.
+
+    A single line of text cannot fix perspective, so what the pairs leave open stays unwarped.
+    """
+    if len(before) < LEAST_MATCHES:
+        return np.eye(3), 0
+    _, agreeing = cv2.findHomography(before, after, cv2.RANSAC, tolerance, maxIters=1000)
+    if agreeing is None or agreeing.sum() < LEAST_MATCHES:
+        return np.eye(3), 0
+    before, after = before[agreeing.ravel() > 0], after[agreeing.ravel() > 0]
+    origin, destination = before.mean(axis=0), after.mean(axis=0)
+    (x, y), (u, v) = (before - origin).T, (after - destination).T
+    one, zero = np.ones_like(x), np.zeros_like(x)
+    rows = np.vstack(
+        [
+            np.column_stack([x, y, one, zero, zero, zero, -u * x, -u * y]),
+            np.column_stack([zero, zero, zero, x, y, one, -v * x, -v * y]),
+        ]
+    )
+    ridge = np.diag([1, 1, 0, 1, 1, 0, 1, 1]) * len(x) * (tolerance / 2) ** 2
+    change = np.linalg.solve(rows.T @ rows + ridge, rows.T @ np.r_[u - x, v - y])
+    centred = np.eye(3) + np.r_[change, 0].reshape(3, 3)
+    return _shift(destination) @ centred @ _shift(-origin), len(x)
+
+
+def _shift(offset: Points) -> Floats:
+    return np.array([[1, 0, offset[0]], [0, 1, offset[1]], [0, 0, 1]])
+
+
+def differences(before: Floats, after: Floats, floor: float) -> Image:
+    """Where ink came or went, allowing for a pixel of misalignment and some blur."""
+    around = np.ones((3, 3), np.uint8)
+    excess = np.zeros_like(before)
+    for one, other in ((before, after), (after, before)):
+        excess = cv2.max(excess, one - SLACK * np.maximum(cv2.dilate(other, around), 0))
+        excess = cv2.max(excess, SLACK * np.minimum(cv2.erode(other, around), 0) - one)
+    return (cv2.blur(excess, (3, 3)) > floor).astype(np.uint8)
