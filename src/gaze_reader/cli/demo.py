@@ -1,0 +1,99 @@
+"""`gaze-reader demo`: the real nodes read a page through a simulated head."""
+
+import argparse
+import os
+import sys
+import uuid
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gaze_reader.cli.options import add_settings, given_settings
+from gaze_reader.cli.ros_options import (
+    add_reading,
+    add_record,
+    node_options,
+    start_reader,
+    stop_when_read,
+)
+from gaze_reader.errors import GazeReaderError
+from gaze_reader.reading.events import Word
+from gaze_reader.ros.environment import THIS_MACHINE_ONLY, require_ros
+from gaze_reader.ros.executables import interrupt_once
+from gaze_reader.sim.settings import SimSettings
+
+if TYPE_CHECKING:
+    from gaze_reader.ros.process import Process
+    from gaze_reader.ros.reader_node import ReaderNode
+
+_BLANK_SECONDS = 3.0
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_settings(parser, SimSettings, "source", "text", "span")
+    add_reading(parser)
+    add_record(parser)
+    parser.add_argument(
+        "--picture",
+        type=Path,
+        default=Path("scanpath.png"),
+        help="Where to save the page with the gaze drawn on it. Default: scanpath.png.",
+    )
+    parser.add_argument(
+        "--keep-running", action="store_true", help="Go on after the first page, until Ctrl-C."
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    require_ros()
+    interrupt_once()
+    os.environ.update(THIS_MACHINE_ONLY)
+    import cv2
+
+    from gaze_reader.ros.process import Process
+    from gaze_reader.ros.sim_node import SimNode
+    from gaze_reader.sim.worlds import Still
+    from gaze_reader.storage import atomic_write
+
+    if not (args.picture.parent.is_dir() and cv2.haveImageWriter(str(args.picture))):
+        raise GazeReaderError(
+            f"cannot save {args.picture}; name a .png or .jpg in an existing folder"
+        )
+    if args.source and Path(args.source).resolve() == args.picture.resolve():
+        raise GazeReaderError(
+            f"the picture would replace {args.source}; name another with --picture"
+        )
+    world = {f"sim.{name}": value for name, value in given_settings(args, SimSettings).items()}
+    # In a namespace of its own, the demo cannot move a real head on this machine.
+    with Process(["--ros-args", "-r", f"__ns:=/demo_{uuid.uuid4().hex[:8]}"]) as process:
+        sim = process.create(SimNode, **node_options(args, **world))
+        reader, others = start_reader(process, args)
+        assert reader.live
+        loop = reader.live.intake.reader
+        if not args.keep_running:
+            reader.listeners.append(partial(stop_when_read, process))
+        process.spin(sim, reader, *others)
+        _watch(
+            process, reader, patient=args.keep_running or not isinstance(sim.simulated.world, Still)
+        )
+    if (picture := loop.scanpath_picture()) is not None:
+        with atomic_write(args.picture) as file:
+            file.write(cv2.imencode(args.picture.suffix, picture)[1].tobytes())
+        print(f"Saved the scanpath to {args.picture}", file=sys.stderr)
+    return 0
+
+
+def _watch(process: "Process", reader: "ReaderNode", patient: bool) -> None:
+    """Show progress until the process stops. Unless `patient`, a page with no text is an error."""
+    from tqdm import tqdm
+
+    print("A simulated head is reading the page.", file=sys.stderr)
+    with tqdm(desc="Reading", unit=" words", leave=False, disable=None) as progress:
+        reader.listeners.append(lambda news: progress.update() if isinstance(news, Word) else None)
+        try:
+            while not process.wait(0.2):
+                if not patient and reader.rested_for() > _BLANK_SECONDS:
+                    raise GazeReaderError("the simulated head sees no text")
+        except KeyboardInterrupt:
+            if not patient:
+                raise

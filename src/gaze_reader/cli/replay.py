@@ -1,0 +1,61 @@
+"""`gaze-reader replay`: read a rosbag2 offline."""
+
+import argparse
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+from gaze_reader.cli.ros_options import add_reading, print_event, typed_parameters
+from gaze_reader.reading.events import Word
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("bag", type=Path, help="The bag's folder, or one .mcap or .db3 file.")
+    parser.add_argument("--topic", default="", help="The camera's topic, if the bag has several.")
+    parser.add_argument(
+        "--expect",
+        type=Path,
+        metavar="FILE",
+        help="Exit with 1 and show the difference unless the words are those in FILE: "
+        "plain text, or the output of --json.",
+    )
+    add_reading(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
+    from gaze_reader.reading.frames import Frame
+    from gaze_reader.ros.bag import Bag
+    from gaze_reader.ros.config import load_config
+    from gaze_reader.ros.expectation import differences, expected_words
+    from gaze_reader.ros.replay import Replay
+
+    expected = expected_words(args.expect) if args.expect else None
+    parameters = load_config(",".join(args.config)) | typed_parameters(args)
+    words = []
+    with ExitStack() as stack:
+        bag = stack.enter_context(Bag(args.bag))
+        replay = Replay(bag, args.topic, parameters)
+        progress = stack.enter_context(
+            tqdm(total=replay.frame_count, unit=" frames", leave=False, disable=None)
+        )
+        for news in replay:
+            if isinstance(news, Frame):
+                progress.update()
+            elif isinstance(news, Word) and args.expect:
+                words.append(news.text)
+            print_event(news, args.json)
+    for damage in bag.damage:
+        print(f"gaze-reader: {damage}; read what it holds", file=sys.stderr)
+    for problem in replay.problems.values():
+        print(f"gaze-reader: skipped messages: {problem}", file=sys.stderr)
+    if expected is None or expected == words:
+        return 0
+    print(
+        f"The words differ from {args.expect}:",
+        *differences(expected, words),
+        sep="\n",
+        file=sys.stderr,
+    )
+    return 1

@@ -1,0 +1,91 @@
+"""What the commands that run nodes or read bags have in common."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gaze_reader.cli.options import add_json, add_settings, given_settings, print_record
+from gaze_reader.reading.events import Line, SceneRead, Word
+from gaze_reader.reading.loop_settings import LoopSettings
+from gaze_reader.reading.options import ReadingOptions
+
+if TYPE_CHECKING:
+    from rclpy.node import Node
+
+    from gaze_reader.ros.process import Process
+    from gaze_reader.ros.reader_node import ReaderNode
+
+
+def add_config(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--config",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="ROS parameter file, or a shipped one by name, such as tiago or paper. "
+        "May be repeated; later ones win.",
+    )
+
+
+def add_ros_args(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--ros-args",
+        nargs=argparse.REMAINDER,
+        default=[],
+        help="The rest goes to ROS: -r image_raw:=/camera/rgb -r __ns:=/robot -p head.deadband:=0",
+    )
+
+
+def add_record(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--record", type=Path, metavar="BAG", help="Record what the reader is given, for `replay`."
+    )
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    add_config(parser)
+    add_settings(parser, ReadingOptions)
+    add_settings(parser, LoopSettings, "pace")
+    add_json(parser)
+
+
+def typed_parameters(args: argparse.Namespace) -> dict[str, Any]:
+    """The reader's parameters that were given as options."""
+    return given_settings(args, ReadingOptions) | given_settings(args, LoopSettings)
+
+
+def print_event(event: object, as_json: bool) -> None:
+    from tqdm import tqdm
+
+    if isinstance(event, Word if as_json else Line):
+        with tqdm.external_write_mode():
+            if isinstance(event, Word):
+                print_record(event.record())
+            elif isinstance(event, Line):
+                print(event.text, flush=True)
+
+
+def node_options(args: argparse.Namespace, **parameters: Any) -> dict[str, Any]:
+    """What makes a node take its parameters from the command line."""
+    from gaze_reader.ros.parameters import overrides
+
+    config = {"config": ",".join(args.config)} if args.config else {}
+    return {"parameter_overrides": overrides(config | typed_parameters(args) | parameters)}
+
+
+def start_reader(process: "Process", args: argparse.Namespace) -> tuple["ReaderNode", list["Node"]]:
+    """A reader that prints what it reads, and the nodes that go with it. None is spinning yet."""
+    from gaze_reader.ros.head_node import HeadNode
+    from gaze_reader.ros.reader_node import ReaderNode
+    from gaze_reader.ros.recording import Recorder
+
+    head = process.create(HeadNode, **node_options(args))
+    recorder = process.enter_context(Recorder(args.record)) if args.record else None
+    reader = process.create(ReaderNode, recorder, **node_options(args))
+    reader.listeners.append(lambda news: print_event(news, args.json))
+    return reader, [head]
+
+
+def stop_when_read(process: "Process", news: object) -> None:
+    if isinstance(news, SceneRead) and news.words:
+        process.stopped.set()

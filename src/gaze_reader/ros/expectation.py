@@ -1,0 +1,43 @@
+"""Compare the words of a replay with those that a regression test expects."""
+
+import json
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from gaze_reader.errors import GazeReaderError
+
+_CONTEXT_WORDS = 3
+
+
+def expected_words(path: Path) -> list[str]:
+    """The words of plain text, or of word records. Nothing but their text and order counts."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise GazeReaderError(f"{path} is not UTF-8 text") from None
+    if not text.lstrip().startswith('{"'):
+        return text.split()
+    words: list[str] = []
+    for number, line in enumerate(text.splitlines(), 1):
+        try:
+            words += json.loads(line)["text"].split() if line.strip() else []
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise GazeReaderError(f"line {number} of {path} is not a word record") from None
+    return words
+
+
+def differences(expected: list[str], read: list[str]) -> Iterator[str]:
+    """Each place where they differ, with the words before it."""
+    for kind, start, end, read_start, read_end in SequenceMatcher(
+        None, expected, read
+    ).get_opcodes():
+        if kind != "equal":
+            before = " ".join(expected[max(0, start - _CONTEXT_WORDS) : start])
+            place = f'word {start + 1}, after "{before}"' if before else "word 1"
+            wanted, got = _quoted(expected[start:end]), _quoted(read[read_start:read_end])
+            yield f"{place}: expected {wanted}, read {got}"
+
+
+def _quoted(words: list[str]) -> str:
+    return f'"{" ".join(words)}"' if words else "nothing"

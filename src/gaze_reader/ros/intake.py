@@ -1,0 +1,128 @@
+"""Serialised messages in, reading events out. The reader node and `replay` both go through here,
+which is why a recording replays to the same events."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+from gaze_reader.arrays import Image
+from gaze_reader.errors import GazeReaderError
+from gaze_reader.head.camera import Camera
+from gaze_reader.head.joints import Joints
+from gaze_reader.head.limits import HeadSettings
+from gaze_reader.reading.events import Event
+from gaze_reader.reading.frames import Frame
+from gaze_reader.reading.reader import Reader
+from gaze_reader.ros.images import decode
+from gaze_reader.ros.serialization import (
+    CAMERA_INFO,
+    JOINT_STATE,
+    Entry,
+    deserialize,
+    stamp_nanoseconds,
+)
+
+
+class Intake:
+    """Each image is paired with the newest calibration and pose, and never waits for either.
+
+    Header stamps are not trusted: a frame's time is when it arrived. A message that cannot be used
+    is skipped, and `problems` keeps the reason, by message type, until a good one comes.
+    """
+
+    def __init__(self, reader: Reader, head: HeadSettings) -> None:
+        self.reader = reader
+        self.joints = Joints(head)
+        self.frame: Frame | None = None
+        self.frame_id = ""
+        self.calibration: Camera | None = None
+        self.problems: dict[str, str] = {}
+        self.event_count = 0
+        self.ever_decoded = False
+        self._work: Iterator[Event] | None = None
+        self._image_type = ""
+        self._origin: int | None = None
+
+    @property
+    def busy(self) -> bool:
+        """Whether the newest frame may have more `events`. Take them all before the next image."""
+        return self._work is not None
+
+    def seconds(self, nanoseconds: int) -> float:
+        if self._origin is None:
+            self._origin = nanoseconds
+        return (nanoseconds - self._origin) / 1e9
+
+    def give(self, entry: Entry) -> None:
+        try:
+            self._take(entry)
+        except GazeReaderError as error:
+            self.problems[entry.type] = f"{entry.topic}: {error}"
+        else:
+            if entry.type in (CAMERA_INFO, JOINT_STATE):
+                self.problems.pop(entry.type, None)
+
+    def events(self, until_count: float = math.inf) -> Iterator[Event]:
+        """The newest frame's events. The caller may stop at any one and come back for the rest."""
+        while self._work is not None and self.event_count < until_count:
+            try:
+                event = next(self._work)
+            except StopIteration:
+                self._work = None
+            except GazeReaderError as error:
+                self._work = None
+                self.problems[self._image_type] = str(error)
+            else:
+                self.event_count += 1
+                yield event
+
+    def finish(self) -> Iterator[Event]:
+        """No more messages will come."""
+        yield from self.events()
+        self._work = self.reader.finish()
+        yield from self.events()
+
+    def camera(self) -> Camera:
+        """The newest frame's calibration, or what is assumed without one."""
+        assert self.frame
+        if self.frame.camera:
+            return self.frame.camera
+        height, width = self.frame.image.shape[:2]
+        return Camera.from_field_of_view(width, height, self.reader.settings.field_of_view)
+
+    def picture(self) -> Image:
+        """The view being read with the gaze drawn on it, or else the newest frame."""
+        assert self.frame
+        annotated = self.reader.annotated_view()
+        return self.frame.image if annotated is None else annotated
+
+    def forget(self) -> None:
+        self._work = None
+        self.reader.forget()
+
+    def _decode(self, message: object, preview: bool) -> Image:
+        pixels = decode(message, preview)
+        self.ever_decoded = True
+        self.problems.pop(self._image_type, None)
+        return pixels
+
+    def _take(self, entry: Entry) -> None:
+        message, now = deserialize(entry.data, entry.type), self.seconds(entry.nanoseconds)
+        if entry.type == JOINT_STATE:
+            stamp = stamp_nanoseconds(message.header.stamp)
+            self.joints.update(now, stamp, message.name, message.position.tolist())
+        elif entry.type == CAMERA_INFO:
+            self.calibration = Camera.from_info(
+                message.width, message.height, message.k, message.distortion_model, message.d
+            )
+        else:
+            camera = self.calibration
+            if camera and "image_rect" in entry.topic:
+                # The CameraInfo beside a rectified image describes the lens before rectification.
+                camera = Camera(
+                    camera.width, camera.height, camera.fx, camera.fy, camera.cx, camera.cy
+                )
+            image, preview = (partial(self._decode, message, small) for small in (False, True))
+            self.frame = Frame(image, now, camera, self.joints.pose(now), preview)
+            self.frame_id, self._image_type = message.header.frame_id, entry.type
+            self._work = self.reader.step(self.frame)

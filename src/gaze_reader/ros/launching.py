@@ -1,0 +1,100 @@
+"""What the launch files share. Only `ros2 launch` imports this."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
+from launch.launch_context import LaunchContext
+from launch.launch_description import LaunchDescription
+from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
+
+from gaze_reader.ros.environment import THIS_MACHINE_ONLY
+
+# Argument: description, and the parameter that it sets unless it is left empty.
+ARGUMENTS = {
+    "namespace": ("Namespace of the nodes and their topics.", ""),
+    "config": (
+        "Comma-separated parameter files or shipped ones, such as tiago or paper.",
+        "config",
+    ),
+    "language": ("Language of the text, such as en or it.", "language"),
+    "planner": ("What chooses the fixations: bayes, map, prefix or entropy.", "planner"),
+    "pace": ("fast, or human for a person's timing.", "pace"),
+    "autostart": ("false leaves the reader to a lifecycle manager.", "autostart"),
+    "image_topic": (
+        "The camera's raw topic; its compressed one is found beside it.",
+        "camera.topic",
+    ),
+    "use_sim_time": ("true takes the time from /clock.", "use_sim_time"),
+    "source": ("A .txt file, an image, a video or a webcam's number.", "sim.source"),
+    "text": ("Text to print on the simulated page.", "sim.text"),
+    "bag": ("The bag's folder, or one of its files.", "bag.path"),
+    "topic": ("The camera's topic in the bag, if it has several.", "bag.topic"),
+    "loop": ("true plays the bag again and again.", "bag.loop"),
+    "rate": ("Speed of playback; 1 is as recorded.", "bag.rate"),
+    "network": ("true lets other machines see the topics, the camera's images included.", ""),
+}
+_SWITCHES = ("autostart", "use_sim_time", "loop", "network")
+_IN_EVERY_FILE = {
+    "namespace": "",
+    "config": "",
+    "language": "",
+    "planner": "",
+    "pace": "",
+    "autostart": "",
+}
+
+
+def describe(
+    executables: Sequence[str], fixed: dict[str, Any] | None = None, **arguments: str | None
+) -> LaunchDescription:
+    """Launch `executables` with the `fixed` parameters.
+
+    `arguments` are the file's own, with their defaults; None makes one required.
+    """
+    defaults = _IN_EVERY_FILE | arguments
+    declarations = [
+        DeclareLaunchArgument(name, default_value=default, description=ARGUMENTS[name][0])
+        for name, default in defaults.items()
+    ]
+    nodes = _nodes(executables, fixed or {}, list(defaults))
+    return LaunchDescription([*declarations, OpaqueFunction(function=nodes)])
+
+
+def _nodes(
+    executables: Sequence[str], fixed: dict[str, Any], names: list[str]
+) -> Callable[[LaunchContext], list[Node]]:
+    def make(context: LaunchContext) -> list[Node]:
+        given = {name: _value(name, context.launch_configurations[name]) for name in names}
+        parameters = fixed | {
+            ARGUMENTS[name][1]: ParameterValue(value, value_type=type(value))
+            for name, value in given.items()
+            if ARGUMENTS[name][1] and value != ""
+        }
+        # A robot's launch has no `network`: its camera is on ROS already, as its owner set it up.
+        network = given.get("network", True)
+        return [
+            Node(
+                package="gaze_reader",
+                executable=executable,
+                namespace=given["namespace"] or None,
+                parameters=[parameters] if parameters else None,
+                arguments=["--network"] if given.get("network") else None,
+                additional_env=None if network else THIS_MACHINE_ONLY,
+                output="screen",
+                # Without its reader or its images, the rest would idle and look hung.
+                on_exit=Shutdown() if "network" in given else None,
+            )
+            for executable in executables
+        ]
+
+    return make
+
+
+def _value(name: str, text: str) -> Any:
+    if name not in _SWITCHES or not text:
+        return text
+    if text.lower() not in ("true", "false"):
+        raise ValueError(f"{name} is {text!r}; it must be true or false")
+    return text.lower() == "true"

@@ -1,0 +1,56 @@
+"""What the reader says about itself and its camera on /diagnostics."""
+
+import time
+
+import numpy as np
+from rclpy.node import Node
+
+from gaze_reader.ros.diagnostics import ERROR, OK, WARN, Health
+from gaze_reader.ros.live_reading import LiveReading
+from gaze_reader.ros.serialization import CAMERA_INFO
+
+_HEAD_TROUBLE = {
+    "wrong way": (
+        ERROR,
+        "the image moves against the joints, so the head is stopped; check head.pan_sign, "
+        "head.tilt_sign and head.camera_roll, or run `gaze-reader calibrate`",
+    ),
+    "not responding": (WARN, "the head does not follow; text out of view is given up"),
+}
+
+
+class ReaderHealth:
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._counted, self._counted_at = 0, time.monotonic()
+
+    def check(self, state: str, live: LiveReading | None) -> dict[str, Health]:
+        if live is None or live.camera is None:
+            return {"reader": Health(OK, state)}
+        return {"camera": self._camera(live), "reader": self._reader(state, live)}
+
+    def _camera(self, live: LiveReading) -> Health:
+        assert live.camera
+        camera, intake, now = live.camera, live.intake, time.monotonic()
+        rate = max(0, camera.count - self._counted) / (now - self._counted_at)
+        self._counted, self._counted_at = camera.count, now
+        values = {"topic": camera.topic, "frame rate (Hz)": f"{rate:.1f}"}
+        if silence := camera.silence():
+            return Health(ERROR, silence, values)
+        if intake.problems:
+            level = WARN if set(intake.problems) == {CAMERA_INFO} else ERROR
+            return Health(level, "; ".join(intake.problems.values()), values)
+        if intake.calibration is None and not intake.reader.settings.fixed_camera:
+            assumed = f"assuming a field_of_view of {intake.reader.settings.field_of_view} rad"
+            return Health(WARN, f"no calibration on {camera.info.topic}; {assumed}", values)
+        return Health(OK, "images are coming", values)
+
+    def _reader(self, state: str, live: LiveReading) -> Health:
+        reader = live.intake.reader.state
+        values: dict[str, object] = {"head": reader.head, "words in scene": reader.words}
+        if live.latencies:
+            median, p95 = 1000 * np.percentile(live.latencies, (50, 95))
+            values |= {"latency median (ms)": f"{median:.1f}", "latency p95 (ms)": f"{p95:.1f}"}
+        if not self._node.get_clock().now().nanoseconds:
+            return Health(ERROR, "use_sim_time is set, but nothing comes on /clock", values)
+        return Health(*_HEAD_TROUBLE.get(reader.head, (OK, state)), values)

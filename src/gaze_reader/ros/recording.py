@@ -1,0 +1,55 @@
+"""Record exactly what the reader is given, with notes that let `replay` repeat its reading."""
+
+import json
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from rosbags.interfaces import Connection
+from rosbags.rosbag2 import StoragePlugin, Writer
+
+from gaze_reader.errors import GazeReaderError
+from gaze_reader.ros.serialization import STRING, Entry, deserialize, serialize_text, typestore
+
+NOTES_TOPIC = "/gaze_reader/recording"
+NOTES_VERSION = 1
+
+
+class Recorder(ExitStack):
+    """Writes an MCAP bag. A note is a JSON object with one of these keys:
+
+    `parameters`: the reader's settings, at the start. `forget` and `stop`: the number of events
+    that the reader had given out when it forgot the scene, or was stopped.
+    """
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        if path.exists():
+            raise GazeReaderError(f"{path} exists; a recording needs a new folder")
+        writer = Writer(path, version=8, storage_plugin=StoragePlugin.MCAP)
+        writer.open()
+        # Not as a context manager, which would abandon the bag on Ctrl-C.
+        self.callback(writer.close)
+        self._writer = writer
+        self._connections: dict[str, Connection] = {}
+
+    def write(self, entry: Entry) -> None:
+        if entry.topic not in self._connections:
+            self._connections[entry.topic] = self._writer.add_connection(
+                entry.topic, entry.type, typestore=typestore()
+            )
+        self._writer.write(self._connections[entry.topic], entry.nanoseconds, entry.data)
+
+    def note(self, nanoseconds: int, **note: Any) -> None:
+        text = json.dumps({"version": NOTES_VERSION, **note})
+        self.write(Entry(NOTES_TOPIC, STRING, nanoseconds, serialize_text(text)))
+
+
+def read_note(entry: Entry) -> dict[str, Any]:
+    try:
+        note = json.loads(deserialize(entry.data, STRING).data)
+        if note["version"] <= NOTES_VERSION:
+            return dict(note)
+    except (ValueError, KeyError, TypeError):
+        raise GazeReaderError(f"a note on {NOTES_TOPIC} is damaged") from None
+    raise GazeReaderError("the bag was recorded by a later release of gaze_reader")

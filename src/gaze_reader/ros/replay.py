@@ -1,0 +1,77 @@
+"""Read a bag offline, as fast as the reader can, with the same result every time."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from gaze_reader.errors import GazeReaderError
+from gaze_reader.head.kinematics import Mount
+from gaze_reader.head.limits import HeadSettings
+from gaze_reader.reading.events import Event
+from gaze_reader.reading.frames import Frame
+from gaze_reader.reading.loop_settings import LoopSettings
+from gaze_reader.reading.options import ReadingOptions
+from gaze_reader.reading.reader import Reader
+from gaze_reader.ros.bag import Bag
+from gaze_reader.ros.bag_topics import camera_topics
+from gaze_reader.ros.config import build
+from gaze_reader.ros.intake import Intake
+from gaze_reader.ros.recording import NOTES_TOPIC, read_note
+from gaze_reader.ros.serialization import IMAGE_TYPES
+
+
+class Replay:
+    """Iterate for each frame followed by its events. `parameters` override a recording's own.
+
+    Afterwards, `problems` lists why any messages were skipped.
+    """
+
+    def __init__(
+        self, bag: Bag, topic: str = "", parameters: Mapping[str, Any] | None = None
+    ) -> None:
+        self._bag = bag
+        values = self._recorded_parameters() | dict(parameters or {})
+        head = build(HeadSettings, values)
+        self._topics = camera_topics(bag, topic, head.joint_states_topic)
+        self.frame_count = sum(
+            bag.topics[name].messages
+            for name in self._topics
+            if bag.topics[name].type in IMAGE_TYPES
+        )
+        reader = Reader(
+            build(ReadingOptions, values), build(LoopSettings, values), build(Mount, values)
+        )
+        self.intake = Intake(reader, head)
+        self.problems: dict[str, str] = {}
+
+    def _recorded_parameters(self) -> dict[str, Any]:
+        """Another recorder's head never heard this reader, so nothing waits for it."""
+        if NOTES_TOPIC in self._bag.topics:
+            for entry in self._bag.entries([NOTES_TOPIC]):
+                return dict(read_note(entry).get("parameters", {}))
+        return {"fixed_camera": True}
+
+    def __iter__(self) -> Iterator[Frame | Event]:
+        intake = self.intake
+        for entry in self._bag.entries([*self._topics, NOTES_TOPIC]):
+            if entry.topic == NOTES_TOPIC:
+                note = read_note(entry)
+                if "stop" in note:
+                    yield from intake.events(note["stop"])
+                    return
+                if "forget" in note:
+                    yield from intake.events(note["forget"])
+                    intake.forget()
+            elif entry.type in IMAGE_TYPES:
+                yield from intake.events()
+                previous = intake.frame
+                intake.give(entry)
+                if intake.frame is not None and intake.frame is not previous:
+                    yield intake.frame
+            else:
+                intake.give(entry)
+            self.problems |= intake.problems
+        yield from intake.finish()
+        self.problems |= intake.problems
+        unreadable = [intake.problems[kind] for kind in IMAGE_TYPES if kind in intake.problems]
+        if unreadable and not intake.ever_decoded:
+            raise GazeReaderError(f"no image in {self._bag.path} can be read: {unreadable[0]}")
