@@ -25,6 +25,7 @@ setup(
         "onnx",
         "onnxruntime",
         "opencv-python-headless>=4.6",
+        "pillow",
         "platformdirs",
         "pocketsphinx>=5",
         "pytesseract",
