@@ -11,10 +11,11 @@ from gaze_reader.reading.word_steps import View
 from gaze_reader.vision import ctc
 from gaze_reader.vision.cells import Cell
 from gaze_reader.vision.lines import TextLine
-from gaze_reader.vision.recognition import SPACE, Recogniser
+from gaze_reader.vision.recognition import SPACE, Acuity, Recogniser
 from gaze_reader.vision.strips import cut_strip
 
 GROW = 1.15
+ACUITY = Acuity(48, 28)
 # The widest that a predicted letter's cell may be, in the line's usual cell widths.
 WIDEST_CELL = {**dict.fromkeys("ijl", 0.85), **dict.fromkeys("frt", 1.15), "m": 2.1, "w": 2.1}
 WIDEST_OTHER = 1.4
@@ -126,7 +127,7 @@ def _recognise(
     padded = cv2.copyMakeBorder(
         strip, 0, 0, border, border, cv2.BORDER_CONSTANT, value=np.atleast_1d(paper).tolist()
     )
-    columns = recogniser.columns(padded)
+    columns = recogniser.columns(padded, ACUITY)
     classes, centres = ctc.best_path(columns)
     classes, centres = classes[classes != SPACE], centres[classes != SPACE]
     pixels = centres * padded.shape[1] / len(columns) - border

@@ -1,17 +1,22 @@
 """A peripheral look along a line, cut into stretches at the spaces that it is sure of."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
-import cv2
 import numpy as np
 
-from gaze_reader.arrays import Floats
+from gaze_reader.arrays import Floats, Ints
 from gaze_reader.vision import ctc
+from gaze_reader.vision.gaps import InkProfile
 from gaze_reader.vision.lines import TextLine
-from gaze_reader.vision.recognition import SPACE, Recogniser
-from gaze_reader.vision.strips import Located, cut_strip, stroke_energy
+from gaze_reader.vision.recognition import SPACE, Acuity, Recogniser
+from gaze_reader.vision.strips import Located, cut_strip
 
+PERIPHERY = Acuity(24, 13.5)
 SURE_SPACE = 0.8
+# A space is this many times the usual gap between letters, plus this share of the line's height.
+SPACE_GAPS, SPACE_HEIGHTS = 1.3, 0.08
+LONGEST_STRETCH = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,52 +35,42 @@ def glance(
     view: Located, line: TextLine, start: float, end: float, recogniser: Recogniser
 ) -> list[Stretch]:
     strip = cut_strip(view, line, start, end)
-    columns = recogniser.columns(strip, peripheral=True)
+    columns = recogniser.columns(strip, PERIPHERY)
     classes, centres = ctc.best_path(columns)
-    letters = centres[classes != SPACE]
+    letters = centres[classes != SPACE] if (classes != SPACE).any() else np.r_[len(columns) / 2]
     column_length = (end - start) / len(columns)
-    ink = _InkProfile(stroke_energy(strip), start, end)
     column_centres = start + (np.arange(len(columns)) + 0.5) * column_length
-    if not len(letters):
-        return [
-            Stretch(start, end, (start, end), np.r_[(start + end) / 2], columns, column_centres)
-        ]
+    cells = start + letters * column_length
 
+    ink = InkProfile(strip, start, end)
+    middles, widths = np.array([ink.gap(*pair) for pair in pairwise(cells)]).reshape(-1, 2).T
     log_no_space = np.r_[0, np.cumsum(np.log(np.maximum(1 - columns[:, SPACE], 1e-9)))]
-    no_space = np.exp(np.diff(log_no_space[letters.astype(int)]))
-    words = np.split(letters, np.flatnonzero(no_space < 1 - SURE_SPACE) + 1)
-    cells = [start + word * column_length for word in words]
-    gaps = [ink.gap(word[-1], after[0]) for word, after in zip(cells, cells[1:], strict=False)]
-    edges = [start, *gaps, end]
-    splits = [(word[-1] + after[0]) / 2 for word, after in zip(words, words[1:], strict=False)]
-    kept = np.split(np.arange(len(columns)), np.ceil(np.array(splits) - 0.5).astype(int))
+    spaces = _sure_spaces(
+        1 - np.exp(np.diff(log_no_space[letters.astype(int)])), widths / line.height
+    )
+
+    splits = np.ceil((letters[spaces] + letters[spaces + 1]) / 2 - 0.5).astype(int)
     return [
-        Stretch(left, right, ink.extent(left, right, word), word, columns[own], column_centres[own])
-        for left, right, word, own in zip(edges, edges[1:], cells, kept, strict=False)
+        Stretch(left, right, ink.extent(left, right, own), own, columns[part], column_centres[part])
+        for (left, right), own, part in zip(
+            pairwise([start, *middles[spaces], end]),
+            np.split(cells, spaces + 1),
+            np.split(np.arange(len(columns)), splits),
+            strict=True,
+        )
     ]
 
 
-class _InkProfile:
-    """Stroke energy along a strip. The recogniser places letters only to within a cell."""
+def _sure_spaces(probability: Floats, widths: Floats) -> Ints:
+    """The gaps between letters that both the recogniser and the ink take for spaces.
 
-    def __init__(self, energy: Floats, start: float, end: float) -> None:
-        rows, width = energy.shape
-        self._positions = start + (np.arange(width) + 0.5) * (end - start) / width
-        self._energy = energy[rows // 6 : -rows // 6].mean(axis=0)
-        self._smooth = cv2.GaussianBlur(self._energy[None], (0, 0), rows / 10)[0]
-
-    def _within(self, start: float, end: float) -> slice:
-        first, last = np.searchsorted(self._positions, [start, end])
-        first = min(first, len(self._positions) - 1)
-        return slice(first, max(last, first + 1))
-
-    def gap(self, start: float, end: float) -> float:
-        """The emptiest place between two letters."""
-        part = self._within(start, end)
-        return float(self._positions[part][np.argmin(self._smooth[part])])
-
-    def extent(self, start: float, end: float, cells: Floats) -> tuple[float, float]:
-        part = self._within(start, end)
-        energy = self._energy[part] - self._energy[part].min()
-        inked = self._positions[part][energy >= 0.15 * energy.max()]
-        return float(min(inked[0], cells[0])), float(max(inked[-1], cells[-1]))
+    A cut cannot be undone, whereas a space left inside a stretch is weighed like any letter.
+    """
+    read = probability > SURE_SPACE
+    usual = np.median(widths[~read]) if (~read).any() else 0.0
+    sure = read & (widths > SPACE_GAPS * usual + SPACE_HEIGHTS)
+    last = 0
+    for index in np.flatnonzero(read):
+        if sure[index] or index - last > LONGEST_STRETCH:
+            sure[index], last = True, index
+    return np.flatnonzero(sure)

@@ -11,11 +11,11 @@ from gaze_reader.reading.glance import Stretch, glance
 from gaze_reader.reading.word_belief import WordBelief, history_after
 from gaze_reader.reading.word_fovea import FoveatedWord
 from gaze_reader.reading.word_steps import Look, MoreFrames, ReadWord, Step, View
-from gaze_reader.vision.bands import fit_band
+from gaze_reader.vision.bands import fit_band, ink_span
 from gaze_reader.vision.lines import TextLine
 from gaze_reader.vision.recognition import FOREIGN, RESERVED, Recogniser
 
-GLANCE_HEIGHTS = 20
+GLANCE_HEIGHTS = 32
 MOST_FIXATIONS_PER_CELL = 8
 MOST_WAITS = 4
 SURE = 0.97
@@ -33,6 +33,15 @@ class LineReader(Protocol):
     @property
     def candidates(self) -> list[tuple[str, float]]:
         """The likeliest readings of the word in hand, for display."""
+
+
+def is_credible(words: list[ReadWord], score: float) -> bool:
+    """Whether these words show that their line, which the detector gave `score`, is text."""
+    letters = [sum(map(str.isalnum, word.text)) for word in words]
+    sure_letters = sum(count * word.confidence for count, word in zip(letters, words, strict=True))
+    return (
+        sure_letters >= (0.9 if score >= 0.9 else 1.5) or sum(count > 1 for count in letters) >= 3
+    )
 
 
 class PeripheralLineReader:
@@ -55,18 +64,33 @@ class PeripheralLineReader:
     def read(
         self, view: View, line: TextLine, cut_start: bool = False, cut_end: bool = False
     ) -> Iterator[Step]:
-        line = fit_band(view, line)
-        start, reach = 0.0, GLANCE_HEIGHTS * line.height
-        while start < line.length:
-            end = line.length if line.length - start < 1.3 * reach else start + reach
+        # Leaves, bricks and logos pass for a letter or two, so words wait until a line is credible.
+        held: list[ReadWord] = []
+        credible = cut_start or cut_end
+        for step in self._read(view, fit_band(view, line), cut_start, cut_end):
+            if not isinstance(step, ReadWord):
+                yield step
+                continue
+            held.append(step)
+            credible = credible or is_credible(held, line.score)
+            if credible:
+                yield from held
+                held = []
+
+    def _read(self, view: View, line: TextLine, cut_start: bool, cut_end: bool) -> Iterator[Step]:
+        first, last = ink_span(view, line)
+        first, last = 0.0 if cut_start else first, line.length if cut_end else last
+        start, reach = first, GLANCE_HEIGHTS * line.height
+        while start < last:
+            end = last if last - start < 1.3 * reach else start + reach
             yield Look(line.at(min(start + 2 * line.height, (start + end) / 2)), foveal=False)
             stretches = glance(view, line, start, end, self._recogniser)
-            if end < line.length and len(stretches) == 1:
+            if end < last and len(stretches) == 1:
                 reach *= 2
                 continue
-            whole = stretches[:-1] if cut_end or end < line.length else stretches
-            yield from self._read_stretches(view, line, whole[int(cut_start and start == 0) :])
-            start = whole[-1].end if end < line.length else end
+            whole = stretches[:-1] if cut_end or end < last else stretches
+            yield from self._read_stretches(view, line, whole[int(cut_start and start == first) :])
+            start = whole[-1].end if end < last else end
 
     def _read_stretches(
         self, view: View, line: TextLine, stretches: list[Stretch]

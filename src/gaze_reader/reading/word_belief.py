@@ -11,8 +11,8 @@ from gaze_reader.language.context_tokens import tokens_of
 from gaze_reader.language.word_prior import WordPrior
 from gaze_reader.vision import ctc
 
-# No look may rule out, by itself, a text that another look supports.
-LEAST_LIKELIHOOD = 1e-7
+# Between a geometric mean (0), where one look can veto the others, and a plain vote (1).
+POOLING = 0.5
 MOST_CANDIDATES = 24
 
 
@@ -29,7 +29,7 @@ class Sight:
 
 
 class WordBelief:
-    """P(text) ∝ prior(text) · Π_k P(text | sight_k) ^ (w_k / Σ w), plus a share for all the rest.
+    """P(text) ∝ prior(text) · (Σ_k w_k · P(text | sight_k)^p)^(1/p), with a share for the rest.
 
     Looks at the same pixels are not independent, so their weights sum to one: looking twice
     steadies a reading but cannot make it twice as sure.
@@ -58,8 +58,8 @@ class WordBelief:
         seen = np.array([same @ ctc.likelihoods(look.columns, coded) for look in self._sights])
         weights = np.array([look.weight for look in self._sights])
         weights /= weights.sum()
-        evidence = np.exp(weights @ np.log(seen + LEAST_LIKELIHOOD))
-        unlisted = np.exp(weights @ np.log(np.maximum(1 - seen.sum(axis=1), LEAST_LIKELIHOOD)))
+        evidence = (weights @ seen**POOLING) ** (1 / POOLING)
+        unlisted = weights @ np.maximum(1 - seen.sum(axis=1), 0)
         self._unlisted = unlisted + min(look.lapse for look in self._sights)
         self._spelled, self._evidence, self._tidy = spelled, evidence, texts
         self._texts = spelled

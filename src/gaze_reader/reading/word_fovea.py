@@ -1,6 +1,5 @@
 """One stretch of print under a fovea: the noisy belief that the bayes planner reads from."""
 
-import cv2
 import numpy as np
 
 from gaze_reader.arrays import Floats
@@ -9,12 +8,12 @@ from gaze_reader.reading.glance import Stretch
 from gaze_reader.reading.word_belief import Sight, WordBelief
 from gaze_reader.reading.word_steps import View
 from gaze_reader.vision.lines import TextLine
-from gaze_reader.vision.recognition import Recogniser
+from gaze_reader.vision.recognition import Acuity, Recogniser
 from gaze_reader.vision.strips import cut_strip, noise_ratio
 
 PERIPHERAL_WEIGHT, PERIPHERAL_LAPSE, FOVEAL_LAPSE = 0.3, 0.1, 0.01
-# Each look at the same pixels frames them anew: (height, width) relative to the band's own.
-FRAMINGS = ((1.15, 1.0), (1.4, 1.4), (1.0, 0.8))
+# Each look at the same pixels frames them anew: the band's height grows by a factor.
+FRAMINGS = ((1.1, Acuity(32, 20)), (1.3, Acuity(48, 28)), (1.0, Acuity(48, 20)))
 # The share of doubt that the first, second and third look at the same pixels remove.
 GAINS = (0.8, 0.2, 0.03, 0.0)
 LOOK_SECONDS = 0.2
@@ -70,7 +69,7 @@ class FoveatedWord:
         if self._view.exposures >= 2 * self._exposures:
             self._looks, self._exposures = self._looks_at_these_pixels(), self._view.exposures
         seen = self._in_fovea[cell]
-        grow, widen = FRAMINGS[min(self._looks[seen].min(), len(FRAMINGS) - 1)]
+        grow, acuity = FRAMINGS[min(self._looks[seen].min(), len(FRAMINGS) - 1)]
         self._looks += seen
         self.fixations += 1
 
@@ -80,7 +79,7 @@ class FoveatedWord:
         start = max(self.stretch.start, left - height)
         end = min(self.stretch.end, right + height)
         strip = cut_strip(self._view, self._line, start, end, grow)
-        columns = recogniser.columns(cv2.resize(strip, None, fx=widen, fy=1))
+        columns = recogniser.columns(strip, acuity)
         self._splice(columns, start, end, left, right)
         lapse = FOVEAL_LAPSE + (PERIPHERAL_LAPSE - FOVEAL_LAPSE) * np.mean(self._looks == 0)
         self.belief.see(Sight(self._columns, self._view.exposures, lapse), self._history)

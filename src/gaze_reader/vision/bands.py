@@ -1,5 +1,6 @@
 """Fit the detector's loose band to the ink, so that a coarse look wastes no pixels."""
 
+import cv2
 import numpy as np
 
 from gaze_reader.arrays import Floats
@@ -11,6 +12,9 @@ BODY_LEVEL, INK_LEVEL = 0.5, 0.15
 # As shares of the body, which is the height of a small x, or of a capital where all are capitals.
 LONGEST_ASCENDER = 0.6
 MARGIN = 0.2
+# As shares of the line's height.
+LONGEST_EXTENSION, WIDEST_GAP = 0.8, 0.3
+STROKE_LEVEL = 0.4
 
 
 def fit_band(view: Located, line: TextLine) -> TextLine:
@@ -29,6 +33,20 @@ def fit_band(view: Located, line: TextLine) -> TextLine:
     bottom = peak + below + _reach(down[below:], body) + MARGIN * body
     middle, share = SEARCH * ((top + bottom) / 2 / rows - 0.5), SEARCH * (bottom - top) / rows
     return line.shifted(middle, min(share, 1.1))
+
+
+def ink_span(view: Located, line: TextLine) -> tuple[float, float]:
+    """The arc lengths to read between: past the line's ends where the detector cut a letter off."""
+    spare = LONGEST_EXTENSION * line.height
+    strip = cut_strip(view, line, -spare, line.length + spare)
+    rows, width = strip.shape[:2]
+    energy = stroke_energy(strip)[rows // 4 : -rows // 4].mean(axis=0)
+    ends = round(width * spare / (line.length + 2 * spare))
+    quiet, busy = np.percentile(energy[ends:-ends], [10, 90])
+    stroke = (energy > quiet + STROKE_LEVEL * (busy - quiet)).astype(np.uint8)
+    near_stroke = cv2.dilate(stroke[None], np.ones((1, round(rows * WIDEST_GAP) | 1), np.uint8))[0]
+    before, after = _run(near_stroke[ends::-1]), _run(near_stroke[-ends - 1 :])
+    return -spare * before / ends, line.length + spare * after / ends
 
 
 def _run(holds: Floats) -> int:

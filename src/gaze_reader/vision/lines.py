@@ -1,5 +1,6 @@
 """Lines of text, straight or curved, traced from the detector's map."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 from gaze_reader.arrays import Floats, Points
 
 CORE_PROBABILITY = 0.3
+LEAST_CORE_PIXELS, LEAST_FILLED = 6, 0.7
 LEAST_SCORE = 0.5
 # The detector marks a core that is shrunk on every side by this times area / perimeter.
 UNCLIP = 1.6
@@ -85,25 +87,35 @@ class TextLine:
 
 def trace_lines(text_map: TextMap) -> list[TextLine]:
     """The lines in a map, in image pixels and in no particular order."""
-    probability = text_map.probability
-    cores = (probability > CORE_PROBABILITY).astype(np.uint8)
-    contours, _ = cv2.findContours(cores, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    lines = []
-    for contour in contours:
+    scale = text_map.scale
+    return [
+        TextLine((line.spine + 0.5) / scale - 0.5, line.heights / scale, line.score)
+        for line in _trace(text_map.probability, np.zeros(2), CORE_PROBABILITY)
+    ]
+
+
+def _trace(probability: Floats, origin: Points, threshold: float) -> Iterator[TextLine]:
+    cores = (probability > threshold).astype(np.uint8)
+    for contour in cv2.findContours(cores, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         left, top, width, height = cv2.boundingRect(contour)
         inside = np.zeros((height, width), np.uint8)
-        cv2.drawContours(inside, [contour], 0, 1, cv2.FILLED, offset=(-left, -top))
-        rows, columns = np.nonzero(inside)
-        score = float(probability[rows + top, columns + left].mean())
-        if score >= LEAST_SCORE and len(rows) >= 6:
-            pixels = np.column_stack([columns + left, rows + top]).astype(float)
-            spine, heights = _fit_band(pixels)
-            scale = text_map.scale
-            lines.append(TextLine((spine + 0.5) / scale - 0.5, heights / scale, score))
-    return lines
+        cv2.drawContours(inside, [contour], 0, (1,), cv2.FILLED, offset=(-left, -top))
+        own, corner = (
+            probability[top : top + height, left : left + width] * inside,
+            origin + (left, top),
+        )
+        rows, columns = np.nonzero(own > threshold)
+        score = float(own[rows, columns].mean())
+        if score < LEAST_SCORE or len(rows) < LEAST_CORE_PIXELS:
+            continue
+        spine, heights, filled = _fit_band(np.column_stack([columns, rows]) + corner)
+        # A band with a hollow in it is two lines with a bridge, which a higher threshold breaks.
+        parts = list(_trace(own, corner, threshold + 0.2)) if filled < LEAST_FILLED else []
+        yield from parts if len(parts) > 1 else [TextLine(spine, heights, score)]
 
 
-def _fit_band(pixels: Points) -> tuple[Points, Floats]:
+def _fit_band(pixels: Points) -> tuple[Points, Floats, float]:
+    """The spine and heights of the band around a core, and how much of its core is filled."""
     centre = pixels.mean(axis=0)
     forward = _direction(pixels - centre)
     down = np.array([-forward[1], forward[0]])
@@ -125,7 +137,7 @@ def _fit_band(pixels: Points) -> tuple[Points, Floats]:
     within = np.clip(knots, start, end) / length
     spine = centre + knots[:, None] * forward + np.polyval(curve, within)[:, None] * down
     local = np.clip((np.polyval(taper, within) + 1) / thickness, 0.7, 1.4)
-    return spine, local * (thickness + 2 * margin)
+    return spine, local * (thickness + 2 * margin), len(pixels) / length / (thickness - 1)
 
 
 def _direction(centred: Points) -> Points:

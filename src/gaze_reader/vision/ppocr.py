@@ -10,12 +10,10 @@ from gaze_reader.arrays import Floats, Image
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.storage import atomic_write, cache_path
 from gaze_reader.vision.networks import Network, model_file
-from gaze_reader.vision.pixels import resized, stretched
-from gaze_reader.vision.recognition import FOREIGN, RESERVED, is_latin_print
+from gaze_reader.vision.pixels import letter_count, resized, stretched
+from gaze_reader.vision.recognition import FOREIGN, RESERVED, Acuity, is_latin_print
 
 COLUMN_PIXELS = 8
-FOVEAL_HEIGHT, PERIPHERAL_HEIGHT = 48, 32
-PERIPHERAL_SQUEEZE = 0.8
 # A Latin class with a logit above this leaves no room for a letter of another script.
 SURE_LOGIT = 15.0
 
@@ -28,11 +26,9 @@ class PpocrRecogniser:
             self.alphabet = RESERVED + str(layer["letters"])
             self._latin, self._foreign = layer["latin"], layer["foreign"]
 
-    def columns(self, strip: Image, peripheral: bool = False) -> Floats:
-        height = PERIPHERAL_HEIGHT if peripheral else FOVEAL_HEIGHT
-        width = strip.shape[1] * height / strip.shape[0] * (PERIPHERAL_SQUEEZE if peripheral else 1)
-        width = max(round(width / COLUMN_PIXELS), 3) * COLUMN_PIXELS
-        features = self._features(stretched(resized(strip, width, height)))
+    def columns(self, strip: Image, acuity: Acuity) -> Floats:
+        width = max(round(letter_count(strip) * acuity.letter_width / COLUMN_PIXELS), 3)
+        features = self._features(stretched(resized(strip, width * COLUMN_PIXELS, acuity.height)))
         logits = features @ self._latin[:-1] + self._latin[-1]
         unsure = logits.max(axis=1) < SURE_LOGIT
         logits = np.insert(logits, FOREIGN, -np.inf, axis=1)

@@ -1,5 +1,6 @@
 """The interface of OCR engines: a strip of text in, letter probabilities for its columns out."""
 
+from dataclasses import dataclass
 from typing import Protocol
 
 from gaze_reader.arrays import Floats, Image
@@ -9,15 +10,24 @@ BLANK, SPACE, FOREIGN = 0, 1, 2
 RESERVED = "\0 \ufffd"
 
 
+@dataclass(frozen=True)
+class Acuity:
+    """The pixels that a look spends: rows in all, and columns for each letter."""
+
+    height: int
+    letter_width: float
+
+
 class Recogniser(Protocol):
     @property
     def alphabet(self) -> str:
         """The character of each class, starting with `RESERVED`."""
 
-    def columns(self, strip: Image, peripheral: bool = False) -> Floats:
+    def columns(self, strip: Image, acuity: Acuity) -> Floats:
         """CTC probabilities, (columns, classes), for columns that share the width equally.
 
-        The strip holds one upright line at any size. A peripheral look is cheaper and coarser.
+        The strip holds one upright line at any size. An engine whose cost does not depend on
+        its pixels may ignore `acuity`.
         """
 
 

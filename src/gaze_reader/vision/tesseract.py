@@ -13,7 +13,7 @@ import pytesseract
 from gaze_reader.arrays import Floats, Image
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.vision.pixels import dark_on_light, resized, stretched
-from gaze_reader.vision.recognition import BLANK, FOREIGN, RESERVED, SPACE, is_latin_print
+from gaze_reader.vision.recognition import BLANK, FOREIGN, RESERVED, SPACE, Acuity, is_latin_print
 
 HEIGHT, BORDER = 48, 16
 COLUMN_PIXELS = 2
@@ -43,7 +43,7 @@ class TesseractRecogniser:
         self.alphabet = RESERVED + "".join(filter(is_latin_print, map(chr, range(0x2300))))
         self._classes = {letter: index for index, letter in enumerate(self.alphabet)}
 
-    def columns(self, strip: Image, peripheral: bool = False) -> Floats:
+    def columns(self, strip: Image, acuity: Acuity) -> Floats:
         width = max(round(strip.shape[1] * HEIGHT / strip.shape[0]), 2 * COLUMN_PIXELS)
         pixels = dark_on_light(stretched(resized(strip, width, HEIGHT)))
         paper = float(np.percentile(pixels, 75))
