@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any, TypeVar
 
+from gaze_reader.reading.events import Line, Word
 from gaze_reader.settings import Settings
 
 S = TypeVar("S", bound=Settings)
@@ -38,6 +39,18 @@ def settings_from(args: argparse.Namespace, group: type[S]) -> S:
 
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="Print JSON Lines and nothing else.")
+
+
+def print_event(event: object, as_json: bool, **extra: str) -> None:
+    """Print a word's record, with `extra` fields, or else a finished line; ignore the rest."""
+    from tqdm import tqdm
+
+    if isinstance(event, Word if as_json else Line):
+        with tqdm.external_write_mode():
+            if isinstance(event, Word):
+                print_record(event.record() | extra)
+            elif isinstance(event, Line):
+                print(event.text, flush=True)
 
 
 def print_record(record: Mapping[str, Any]) -> None:

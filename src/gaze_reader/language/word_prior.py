@@ -16,10 +16,10 @@ from gaze_reader.language.context_tokens import Token, tokens_of
 from gaze_reader.language.lexicon import Lexicon, normal_form
 
 # Natural logarithms of odds against a well-formed unknown word.
-KNOWN = 2.0
+KNOWN = 2.5
 PER_NAT_OF_CONTEXT = 0.3
 RAREST = -17.0
-MOST = 4.5
+MOST = 5.0
 NUMBER = 1.5
 ODD_FORM = -2.0
 SPLIT = -1.0

@@ -5,7 +5,12 @@ from gaze_reader.language.lexicon import Lexicon, language_lexicon, load_lexicon
 from gaze_reader.language.word_prior import WordPrior
 from gaze_reader.planning.bayes import BayesPlanner
 from gaze_reader.reading.cell_reader import CellLineReader
-from gaze_reader.reading.line_reader import LineReader, PeripheralLineReader
+from gaze_reader.reading.line_reader import (
+    LEAST_BITS_A_SECOND,
+    SURE,
+    LineReader,
+    PeripheralLineReader,
+)
 from gaze_reader.reading.options import ReadingOptions
 from gaze_reader.vision.detection import Detector
 from gaze_reader.vision.recognition import open_recogniser
@@ -31,4 +36,6 @@ def make_line_reader(options: ReadingOptions) -> LineReader:
 
         planner = letter_planner(options.planner, lexicon, options.model)
         return CellLineReader(recogniser, prior, planner, options.fovea or 1)
-    return PeripheralLineReader(recogniser, prior, BayesPlanner(0.98, 0.1), options.fovea)
+    return PeripheralLineReader(
+        recogniser, prior, BayesPlanner(SURE, LEAST_BITS_A_SECOND), options.fovea
+    )

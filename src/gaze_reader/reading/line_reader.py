@@ -18,7 +18,8 @@ from gaze_reader.vision.recognition import FOREIGN, RESERVED, Recogniser
 GLANCE_HEIGHTS = 32
 MOST_FIXATIONS_PER_CELL = 8
 MOST_WAITS = 4
-SURE = 0.97
+SURE = 0.96
+LEAST_BITS_A_SECOND = 0.4
 
 
 class LineReader(Protocol):

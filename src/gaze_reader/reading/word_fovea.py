@@ -11,7 +11,7 @@ from gaze_reader.vision.lines import TextLine
 from gaze_reader.vision.recognition import Acuity, Recogniser
 from gaze_reader.vision.strips import cut_strip, noise_ratio
 
-PERIPHERAL_WEIGHT, PERIPHERAL_LAPSE, FOVEAL_LAPSE = 0.3, 0.1, 0.01
+PERIPHERAL_WEIGHT, PERIPHERAL_LAPSE, FOVEAL_LAPSE = 0.15, 0.1, 0.01
 # Each look at the same pixels frames them anew: the band's height grows by a factor.
 FRAMINGS = ((1.1, Acuity(32, 20)), (1.3, Acuity(48, 28)), (1.0, Acuity(48, 20)))
 # The share of doubt that the first, second and third look at the same pixels remove.

@@ -1,0 +1,103 @@
+"""`gaze-reader read`: read images and videos, each as a fresh scene."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gaze_reader.cli.options import add_json, add_settings, print_event, settings_from
+from gaze_reader.errors import GazeReaderError
+from gaze_reader.reading.events import Event
+from gaze_reader.reading.loop_settings import LoopSettings
+from gaze_reader.reading.options import ReadingOptions
+
+if TYPE_CHECKING:
+    from gaze_reader.reading.reader import Reader
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="An image or a video.")
+    parser.add_argument(
+        "--annotate",
+        type=Path,
+        metavar="FOLDER",
+        help="Save each file there with its words and fixations drawn in, as NAME.read.png or .mp4.",
+    )
+    add_settings(parser, ReadingOptions)
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    import cv2
+    from tqdm import tqdm
+
+    from gaze_reader.reading.reader import Reader
+
+    # OpenCV's threads cost more CPU than they save on pictures of this size.
+    cv2.setNumThreads(1)
+    reader = Reader(settings_from(args, ReadingOptions), LoopSettings(fixed_camera=True))
+    if args.annotate:
+        args.annotate.mkdir(parents=True, exist_ok=True)
+    status = 0
+    for name, stem in tqdm(
+        _with_stems(args.files), unit=" files", leave=False, delay=1, disable=None
+    ):
+        if len(args.files) > 1 and not args.json:
+            tqdm.write(f"==> {name} <==")
+        try:
+            for event in _read(reader, Path(name), args.annotate and args.annotate / stem):
+                print_event(event, args.json, source=name)
+        except BrokenPipeError:
+            raise
+        except (GazeReaderError, OSError) as error:
+            tqdm.write(f"gaze-reader: {error}", file=sys.stderr)
+            status = 2
+    return status
+
+
+def _with_stems(names: list[str]) -> list[tuple[str, str]]:
+    """Each file with a name for its pictures, numbered if two would be the same."""
+    stems = [Path(name).stem for name in names]
+    if len(set(stems)) < len(stems):
+        stems = [f"{number}-{stem}" for number, stem in enumerate(stems, start=1)]
+    return list(zip(names, stems, strict=True))
+
+
+def _read(reader: "Reader", path: Path, annotated: Path | None) -> Iterator[Event]:
+    from gaze_reader.vision.image_files import is_still_image
+
+    return (_read_still if is_still_image(path) else _read_video)(reader, path, annotated)
+
+
+def _read_still(reader: "Reader", path: Path, annotated: Path | None) -> Iterator[Event]:
+    from gaze_reader.reading.drawing import annotate
+    from gaze_reader.vision.image_files import load_images, save_image
+
+    for page, image in enumerate(load_images(path), start=1):
+        events = []
+        for event in reader.read_image(image):
+            events.append(event)
+            yield event
+        if annotated:
+            number = f".{page}" if page > 1 else ""
+            save_image(Path(f"{annotated}{number}.read.png"), annotate(image, events))
+
+
+def _read_video(reader: "Reader", path: Path, annotated: Path | None) -> Iterator[Event]:
+    from tqdm import tqdm
+
+    from gaze_reader.reading.annotated_video import AnnotatedVideo
+    from gaze_reader.reading.video import video_frames
+
+    reader.forget()
+    with ExitStack() as stack:
+        video = annotated and stack.enter_context(
+            closing(AnnotatedVideo(Path(f"{annotated}.read.mp4")))
+        )
+        for frame in tqdm(video_frames(path), unit=" frames", leave=False, delay=1, disable=None):
+            yield from reader.step(frame)
+            if video and (picture := reader.annotated_view()) is not None:
+                video.add(picture, frame.time)
+    yield from reader.finish()
