@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -78,11 +79,14 @@ class Camera:
         plane = rays[..., :2] / depth
         if self.distortion:
             # A lens polynomial folds back beyond the image, so it is continued in a straight line.
-            corners = self.rays([(0, 0), (self.width, self.height)])
-            reach = 1.05 * np.linalg.norm(corners[:, :2] / corners[:, 2:], axis=1).max()
-            excess = np.maximum(np.linalg.norm(plane, axis=-1, keepdims=True) / reach, 1)
+            excess = np.maximum(np.linalg.norm(plane, axis=-1, keepdims=True) / self._reach, 1)
             plane = self._distorted(plane / excess) * excess
         return plane * (self.fx, self.fy) + (self.cx, self.cy)
+
+    @cached_property
+    def _reach(self) -> float:
+        corners = self.rays([(0, 0), (self.width, self.height)])
+        return 1.05 * float(np.linalg.norm(corners[:, :2] / corners[:, 2:], axis=1).max())
 
     def _coefficients(self) -> Floats:
         count = 4 if self.model == "equidistant" else 8

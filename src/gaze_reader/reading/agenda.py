@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaze_reader.arrays import Floats, Points
+from gaze_reader.reading.cuts import is_cut, parts_in_view, runs_of, samples
 from gaze_reader.reading.ledger import Ledger
 from gaze_reader.reading.mosaic import Mosaic
 from gaze_reader.reading.view import View
@@ -13,10 +14,9 @@ from gaze_reader.vision.lines import TextLine
 
 # In line heights.
 LEAST_RUN = 0.6
-END_CLEARANCE = 0.15
 LOOK_BESIDE, LOOK_OVER = 3.0, 4.0
-# In view widths: how far along an unread line the head aims.
-LEAD = 0.3
+# In view widths: how far along an unread line the head aims; further for large print.
+LEAD = np.array([0.3, 0.4])
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,21 +46,35 @@ class Agenda:
         self._overflows = False
         self._finished: set[int] = set()
 
-    def refresh(self, head_is_known: bool) -> None:
+    def refresh(self, view: View, head_is_known: bool) -> None:
         """Take note of a change to the mosaic or to what counts as read."""
         self._finished = set()
         lines = self._mosaic.lines
-        edges = [
-            line.at([-END_CLEARANCE * line.height, line.length + END_CLEARANCE * line.height])
-            for line in lines
-        ]
-        edges += [line.outline(0.8) for line in lines]
-        if head_is_known and len(lines) > 1:
-            # Lines above and below may be out of view without any being cut.
-            first, second, last = (line.at(line.length / 2) for line in (*lines[:2], lines[-1]))
-            pitch = np.array([0, np.clip(second[1] - first[1], 0, 2 * lines[0].height)])
-            edges.append(np.array([first - pitch, last + pitch]))
-        self._overflows |= any(not self._mosaic.seen(points).all() for points in edges)
+        if self._overflows or not lines:
+            return
+        self._overflows = any(is_cut(view, line) for line in lines)
+        if head_is_known:
+            # The next word or line may be out of view without any being cut.
+            first, last = (line.at(line.length / 2) for line in (lines[0], lines[-1]))
+            second = lines[len(lines) > 1]
+            pitch = np.clip(second.at(second.length / 2)[1] - first[1], 0, 2 * second.height)
+            beyond = [
+                line.at([-0.2 * line.height, line.length + 0.2 * line.height]) for line in lines
+            ]
+            beyond.append(np.array([first - (0, pitch), last + (0, pitch)]))
+            self._overflows |= not self._mosaic.seen(np.vstack(beyond)).all()
+
+    def is_half_in(self, view: View) -> bool:
+        """Whether unread text is cut by an edge of the view and is far from the opposite one."""
+        unread = [line for line in self._mosaic.lines if any(self._unread(line))]
+        unread = [line for line in unread if view.shows(line.spine).any()]
+        if not any(is_cut(view, line) for line in unread):
+            return False
+        spread = (
+            view.locate(np.vstack([line.outline() for line in unread])) / view.image.shape[1::-1]
+        )
+        low, high = spread.min(axis=0), 1 - spread.max(axis=0)
+        return not ((np.minimum(low, high) < 0.02) & (np.maximum(low, high) < 0.1)).any()
 
     def give_up(self, turn: Turn) -> None:
         self._given_up = [*self._given_up[-500:], turn]
@@ -90,9 +104,9 @@ class Agenda:
         return None
 
     def _unread(self, line: TextLine) -> Iterator[tuple[float, float]]:
-        along = _samples(0, line.length)
+        along = samples(0, line.length)
         unread = self._ledger.read.at(line.at(along)) == 0
-        for start, end in _runs(along, unread):
+        for start, end in runs_of(along, unread):
             if end - start >= LEAST_RUN * line.height or unread.all():
                 yield start, end
 
@@ -108,7 +122,7 @@ class Agenda:
         reads = list(self._readable(view, row, line, start, end))
         if reads and not reads[0].cut_start:
             return reads[0]
-        ahead = min((end - start) / 2, LEAD * view.grey.shape[1])
+        ahead = min((end - start) / 2, np.clip(4 * line.height, *LEAD * view.grey.shape[1]))
         turn = Turn(line.at(start + ahead), line.at(start), line.height / 2, exploring=False)
         if can_turn and self._is_wanted(turn.wanted[None], exploring=False).all():
             return turn
@@ -117,17 +131,10 @@ class Agenda:
     def _readable(
         self, view: View, row: list[TextLine], line: TextLine, start: float, end: float
     ) -> Iterator[Read]:
-        along = _samples(start, end)
-        shown = view.shows(line.at(along, -0.35)) & view.shows(line.at(along, 0.35))
-        clearance = END_CLEARANCE * line.height
-        beyond = line.at([-clearance, line.length + clearance])
-        start_is_clear, end_is_clear = view.shows(beyond) & self._mosaic.seen(beyond)
-        for first, last in _runs(along, shown):
-            cut_start = first > start or (first == 0 and not start_is_clear)
-            cut_end = last < end or (last == line.length and not end_is_clear)
-            untried = np.sum(self._ledger.tried.at(line.at(_samples(first, last))) == 0)
-            if last > first and (untried >= LEAST_RUN * line.height or not (cut_start or cut_end)):
-                yield Read(row, line.between(first, last), bool(cut_start), bool(cut_end))
+        for first, last, cut_start, cut_end in parts_in_view(view, line, start, end):
+            untried = np.sum(self._ledger.tried.at(line.at(samples(first, last))) == 0)
+            if untried >= LEAST_RUN * line.height or not (cut_start or cut_end):
+                yield Read(row, line.between(first, last), cut_start, cut_end)
 
     def _explore(self, view: View, row: list[TextLine], way: int) -> Turn | None:
         """A turn to unseen ground where text could come before (-1) or after (1) this row."""
@@ -153,13 +160,3 @@ class Agenda:
             if turn.exploring == exploring:
                 wanted &= np.hypot(*(points - turn.wanted).T) > turn.radius
         return wanted
-
-
-def _samples(start: float, end: float) -> Floats:
-    return np.linspace(start, end, int(end - start) + 2)
-
-
-def _runs(along: Floats, holds: Floats) -> Iterator[tuple[float, float]]:
-    edges = np.flatnonzero(np.diff(np.r_[False, holds, False]))
-    for first, past in edges.reshape(-1, 2):
-        yield float(along[first]), float(along[past - 1])

@@ -7,6 +7,7 @@ from statistics import median_high
 import numpy as np
 
 from gaze_reader.arrays import Floats, Points
+from gaze_reader.head.camera import DEFAULT_FIELD_OF_VIEW
 from gaze_reader.head.kinematics import FORWARD, Mount, Pose, angle_between, rolled
 from gaze_reader.reading.events import Fixation
 from gaze_reader.reading.view import View
@@ -21,24 +22,30 @@ ASSUMED_SPEED, ASSUMED_LATENCY = 1.5, 0.2
 class Gaze:
     """`gain` is the true focal length over the camera's own, as the head's movements show it."""
 
-    def __init__(self, mount: Mount) -> None:
+    def __init__(self, mount: Mount, field_of_view: float) -> None:
         self.mount = mount
         self.pose = self.goal = Pose()
         self.wrong_ways = 0
         self._gains: deque[float] = deque(maxlen=5)
+        # Views with no calibration assume the default field of view; the gain makes up the rest.
+        self._uncalibrated_gain = math.tan(DEFAULT_FIELD_OF_VIEW / 2) / math.tan(field_of_view / 2)
+        self._expected_gain, self._calibrated = 1.0, True
 
     @property
     def gain(self) -> float:
         measured = median_high(self._gains) if self._gains else 1.0
-        return 1.0 if 0.85 < measured < 1.15 else measured
+        return self._expected_gain * (1.0 if 0.85 < measured < 1.15 else measured)
 
     @property
     def in_flight(self) -> bool:
         """Whether the head has been sent somewhere since the last view."""
         return self.goal != self.pose
 
-    def forget_lens(self) -> None:
-        self._gains.clear()
+    def use_lens(self, view: View) -> None:
+        expected = 1.0 if view.calibrated else self._uncalibrated_gain
+        if view.calibrated != self._calibrated:
+            self._gains.clear()
+        self._expected_gain, self._calibrated = expected, view.calibrated
 
     def ray(self, view: View, point: Points) -> Floats:
         ray = view.rays(point) * (1, 1, self.gain)
@@ -61,9 +68,9 @@ class Gaze:
         angle = angle_between(ray, FORWARD)
         direction = ray[:2] / max(math.hypot(*ray[:2]), 1e-9)
         views_per_radian = np.abs(direction * (camera.fx / camera.width, camera.fy / camera.height))
-        view_angle = 1 / max(views_per_radian.max() * self.gain, 1e-9)
+        view_angle = 2 * math.atan2(0.5, views_per_radian.max() * self.gain)
         least = max(1.05 * self.mount.deadband, min(TELLING, 0.1 * view_angle))
-        if angle < min(least, 0.2 * view_angle) or least > 0.7 * view_angle:
+        if angle < 0.55 * least or least > 0.7 * view_angle:
             return None
         reach = reach or (LONGEST_STEP if self._gains else FIRST_STEP)
         step = max(min(angle, reach * view_angle, 1.2), least)
@@ -100,9 +107,9 @@ class Gaze:
             return
         meant, made = meant[:2] / meant[2], made[:2] / made[2]
         telling = np.abs(meant) >= max(TELLING, 0.3 * np.abs(meant).max())
-        if (made[telling] / meant[telling] < -0.3).any():
+        if (made[telling] / meant[telling] < -0.3 * self._expected_gain).any():
             self.wrong_ways += 1
-        elif 0.35 < (gain := float(made @ meant / (meant @ meant))) < 3:
+        elif 0.25 < (gain := float(made @ meant / (meant @ meant)) / self._expected_gain) < 4:
             self._gains.append(gain)
             self.wrong_ways = 0
 

@@ -1,11 +1,11 @@
 """What has been read of a scene, so that each word is reported once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 import numpy as np
 
-from gaze_reader.arrays import Image
+from gaze_reader.arrays import Image, Points
 from gaze_reader.reading.chart import Sheet
 from gaze_reader.reading.mosaic import touches
 from gaze_reader.reading.view import View
@@ -21,10 +21,11 @@ _PAINTED_THICKNESS = 0.6
 
 @dataclass(eq=False)
 class Passage:
-    """A stretch of a line and the words that were read on it."""
+    """A stretch of a line and the words read on it. One that was `blurred` is tried again."""
 
     band: TextLine
     words: list[ReadWord]
+    blurred: bool = False
     lost_at: float = 0.0
 
 
@@ -57,10 +58,24 @@ class Ledger:
     def revise(self, view: View, changed: Image, now: float) -> None:
         """Mark the passages that `changed` touches as stale, and forget those long stale."""
         self.stale = [old for old in self.stale if now - old.lost_at < MEMORY_SECONDS]
+        lost = [p for p in self.passages if p.blurred and not view.moving]
         if changed.any():
-            self.retire([p for p in self.passages if touches(view, p.band, changed)], now)
+            lost += [p for p in self.passages if p not in lost and touches(view, p.band, changed)]
+        if lost or changed.any():
+            self._retire(lost, now)
 
-    def retire(self, passages: list[Passage], now: float) -> None:
+    def handed_over(self, now: float) -> list[Passage]:
+        """All the words, for a scene that goes on from this one."""
+        self._retire(self.passages, now)
+        return self.stale
+
+    def covers(self, word: ReadWord) -> bool:
+        return bool(self.read.at(word.outline.mean(axis=0)[None])[0])
+
+    def had_words_on(self, band: TextLine) -> bool:
+        return any(_overlap(band, old.band) for old in self.stale)
+
+    def _retire(self, passages: list[Passage], now: float) -> None:
         for passage in passages:
             passage.lost_at = now
         self.stale = [*self.stale, *(p for p in passages if p.words)][-MOST_STALE:]
@@ -69,26 +84,38 @@ class Ledger:
         for passage in kept:
             self.record(passage.band, passage)
 
-    def news(self, band: TextLine, words: list[ReadWord]) -> list[ReadWord]:
-        """Those of `words` to report: all of a line that says something else, or what it adds."""
-        known = {old: _alignment(words, old.words) for old in self.stale}
-        related = sorted((old for old in known if known[old]), key=lambda old: -len(known[old]))
+    def news(self, band: TextLine, words: list[ReadWord], moving: bool) -> list[ReadWord]:
+        """Those of `words` to report: all of a line that says something else, or what it adds.
+
+        Where a word was read better before, that reading takes its place in `words`.
+        """
+        # In a moving picture, a line may slip off the place where it counts as read.
+        slipped = [replace(p) for p in self.passages if moving and _overlap(p.band, band)]
+        known = {old: _alignment(words, old.words) for old in self.stale + slipped}
         fresh = set(range(len(words)))
-        for old in related:
+        for old in sorted(known, key=lambda old: -len(known[old])):
             pairs = {new: was for new, was in known[old].items() if new in fresh}
             if not pairs or _contradicts(words, fresh, old.words, pairs):
                 continue
             fresh -= set(pairs)
+            for new, was in pairs.items():
+                words[new] = _better(words[new], old.words[was])
             old.words = [word for at, word in enumerate(old.words) if at not in pairs.values()]
-        replaced = (
-            bool(words) and len(fresh) == len(words) and min(w.confidence for w in words) >= SURE
-        )
+        sure = {index for index in fresh if words[index].confidence >= SURE}
+        replaced = bool(words) and len(sure) == len(words)
+        # Scraps of a line that was reported before are no news either.
+        if len(fresh) < len(words) or (moving and self.had_words_on(band)):
+            fresh = sure
         self.stale = [
             old for old in self.stale if old.words and not (replaced and _overlap(band, old.band))
         ]
-        if len(fresh) < len(words):
-            fresh = {index for index in fresh if words[index].confidence >= SURE}
         return [words[index] for index in sorted(fresh)]
+
+
+def _better(new: ReadWord, old: ReadWord) -> ReadWord:
+    if len(old.text) * old.confidence > len(new.text) * new.confidence:
+        return replace(new, text=old.text, confidence=old.confidence)
+    return new
 
 
 def _key(word: ReadWord) -> str:
@@ -131,6 +158,9 @@ def _contradicts(
 
 
 def _overlap(first: TextLine, second: TextLine) -> bool:
-    middle = second.at(second.length / 2)
-    beside = first.at(np.clip(first.along(middle), 0, first.length))
-    return bool(np.hypot(*(middle - beside)) < first.height / 2)
+    return is_on(first, second.at(second.length / 2))
+
+
+def is_on(line: TextLine, point: Points) -> bool:
+    beside = line.at(np.clip(line.along(point), 0, line.length))
+    return bool(np.hypot(*(point - beside)) < line.height / 2)

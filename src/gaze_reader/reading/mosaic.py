@@ -111,7 +111,11 @@ class Mosaic:
         height, width = view.grey.shape
         border = view.border(box)
         depth = _depth(box, width, height)
-        priority = np.where(changed & (depth > 0), np.uint8(255), depth)
+        priority = depth
+        if changed[box[1] : box[3], box[0] : box[2]].any():
+            # What is around a change may have shifted too, and old and new must not meet in a line.
+            renewed = cv2.erode((depth > 0).astype(np.uint8), np.ones((CONTEXT, CONTEXT), np.uint8))
+            priority = np.where(renewed, np.uint8(255), depth)
 
         def window(sheet: Sheet) -> tuple[Image, Grid, Image]:
             part, corner = sheet.window(border)

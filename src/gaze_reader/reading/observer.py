@@ -7,10 +7,12 @@ from gaze_reader.arrays import Image
 from gaze_reader.head.camera import Camera
 from gaze_reader.reading.feed import Feed, Routine
 from gaze_reader.reading.gaze import Gaze
-from gaze_reader.reading.loop_settings import LoopSettings, ReaderState
+from gaze_reader.reading.lens import estimate_barrel, with_barrel
+from gaze_reader.reading.loop_settings import ReaderState
 from gaze_reader.reading.mosaic import touches
 from gaze_reader.reading.registration import compare, register
 from gaze_reader.reading.scene import Scene
+from gaze_reader.reading.transcript import Transcript
 from gaze_reader.reading.view import MOST_EXPOSURES, View
 from gaze_reader.vision.detection import Detector
 
@@ -18,7 +20,8 @@ from gaze_reader.vision.detection import Detector
 DETECTABLE, CLEAN = 0.08, 0.025
 # A new page: this share of the words in view changed, and the print correlates less than this.
 MOSTLY, UNLIKE = 0.6, 0.5
-ALIKE = 0.7
+UNRELATED = 0.2
+LENS_CHECKS, LEAST_BARREL = 2, 0.03
 _FRUITLESS_SECONDS = 0.3
 
 
@@ -26,13 +29,12 @@ class Observer:
     view: View
     scene: Scene
 
-    def __init__(
-        self, feed: Feed, gaze: Gaze, detector: Detector, settings: LoopSettings, state: ReaderState
-    ) -> None:
-        self._feed, self._gaze, self._detector = feed, gaze, detector
-        self._settings, self._state = settings, state
+    def __init__(self, feed: Feed, gaze: Gaze, detector: Detector, state: ReaderState) -> None:
+        self._feed, self._gaze, self._detector, self._state = feed, gaze, detector, state
         self._absorbed: View | None = None
         self._exhausted: View | None = None
+        self._turned = False
+        self._barrel, self._lens_checks = 0.0, 0
 
     @property
     def has_scene(self) -> bool:
@@ -42,8 +44,8 @@ class Observer:
         """The feed's frame, averaged with as many more as it takes to find text in it."""
         frame = self._feed.frame
         height, width = frame.image.shape[:2]
-        guessed = Camera.from_field_of_view(width, height, self._settings.field_of_view)
-        view = View(self._feed, (frame.camera or guessed).resized(width, height), moving)
+        camera = frame.camera or with_barrel(Camera.from_field_of_view(width, height), self._barrel)
+        view = View(self._feed, camera.resized(width, height), moving)
         while view.grain > DETECTABLE and (yield from self.expose(view)):
             pass
         return view
@@ -68,61 +70,77 @@ class Observer:
 
     def place(self, view: View) -> bool:
         """Find `view` on the chart. If it cannot be found, it is put where it was expected."""
-        before, mosaic = self.view, self.scene.mosaic
-        view.chart = mosaic.chart
+        before = self.view
         if view.image.shape[:2] != before.image.shape[:2]:
-            view.placement = before.placement
+            view.chart, view.placement = before.chart, before.placement
             return False
-        if view.camera != before.camera:
-            self._gaze.forget_lens()
-        guesses = self._gaze.guesses(before, view)
         changed = _changed_between(before, view)
-        if not any(touches(before, line, changed) for line in mosaic.lines) and (
-            not mosaic.lines or any(before.shows(line.spine).any() for line in mosaic.lines)
-        ):
-            view.placement = guesses[-1]
+        lines = self.scene.mosaic.lines
+        in_view = [line for line in lines if before.shows(line.spine).any()]
+        if (in_view or not lines) and not any(touches(before, line, changed) for line in in_view):
+            view.chart, view.placement = before.chart, self._gaze.guesses(before, view)[-1]
             return True
-        return register(view, mosaic, guesses)
+        self._check_lens(before, view)
+        return register(view, self.scene.mosaic, self._gaze.guesses(before, view))
 
-    def move_to(self, view: View) -> None:
+    def _check_lens(self, before: View, view: View) -> None:
+        """Use the head's first turns to straighten a lens that has no calibration."""
+        turning = self._gaze.in_flight and self._state.head != "fixed" and not view.moving
+        if view.calibrated or before.calibrated or not turning or self._lens_checks >= LENS_CHECKS:
+            return
+        barrel = estimate_barrel(before, view)
+        self._lens_checks += barrel is not None
+        if barrel and abs(barrel - self._barrel) > LEAST_BARREL:
+            self._barrel = barrel
+            for each in (before, view):
+                each.set_camera(with_barrel(each.camera, barrel))
+            self._chart_anew(before, continues=True, transcript=self.scene.transcript)
+
+    def move_to(self, view: View, turned: bool) -> None:
+        self._gaze.use_lens(view)
         self._gaze.settle(self.view, view)
-        self.view = view
+        self.view, self._turned = view, turned
+
+    def hold_still(self) -> None:
+        """The picture has stopped moving, just as the view shows it."""
+        self.view.moving = False
+        self.scene.ledger.revise(self.view, np.zeros_like(self.view.grey), self._feed.now)
+        self._refresh()
 
     def begin_scene(self, view: View, continues: bool = False) -> None:
-        """Start a chart around `view`. One that `continues` knows the words already reported."""
-        stale = []
-        if continues:
-            self.scene.ledger.retire(self.scene.ledger.passages, self._feed.now)
-            stale = self.scene.ledger.stale
-        self.scene = Scene(view, self._gaze.mount.camera_roll, stale)
+        """Start afresh from `view`. A scene that `continues` knows the words already reported."""
+        self._gaze.use_lens(view)
         self._gaze.settle(None, view)
+        self._chart_anew(view, continues, Transcript())
+
+    def _chart_anew(self, view: View, continues: bool, transcript: Transcript) -> None:
+        stale = self.scene.ledger.handed_over(self._feed.now) if continues else []
+        self.scene = Scene(view, self._gaze.mount.camera_roll, stale, transcript)
         self.view = view
         self._detect(np.ones_like(view.grey))
 
-    def absorb(self, turned: bool) -> None:
+    def absorb(self) -> None:
         """Bring the scene up to date with the view, which may mean beginning another."""
         view, scene, before = self.view, self.scene, self._absorbed
-        if view is before:
+        if view is before or before is None:
             return
-        if not scene.suits(view, turned):
-            self.begin_scene(view, continues=True)
-            self.scene.transcript = scene.transcript
+        if not scene.suits(view, self._turned):
+            self._chart_anew(view, continues=True, transcript=scene.transcript)
             return
         changed, likeness = compare(view, scene.mosaic)
-        if (
-            before
-            and np.abs(view.locate(before.border()) - before.locate(before.border())).max() < 0.1
-        ):
+        corners = before.border()
+        if np.abs(view.locate(corners) - before.locate(corners)).max() < 0.1:
             # From the very same place, a far smaller change can be told from misalignment.
             changed |= _changed_between(before, view)
+        elif self._turned and likeness > UNRELATED:
+            # Parallax and glare differ from pose to pose; chasing them would never end.
+            self._detect(np.zeros_like(changed))
+            return
         if likeness < UNLIKE and scene.ledger.share_touched(view, changed) > MOSTLY:
             self.begin_scene(view, continues=self.may_recur(view))
-            return
-        if turned and likeness > ALIKE:
-            # Parallax and glare differ from pose to pose; chasing them would never end.
-            changed[:] = 0
-        scene.ledger.revise(view, changed, self._feed.now)
-        self._detect(changed)
+        else:
+            scene.ledger.revise(view, changed, self._feed.now)
+            self._detect(changed)
 
     def may_recur(self, view: View) -> bool:
         """Whether the words in `view` could be the last scene's, lost track of in some movement."""
@@ -130,8 +148,13 @@ class Observer:
 
     def _detect(self, changed: Image) -> None:
         self._state.detections += self.scene.mosaic.absorb(self.view, changed, self._detector)
-        self.scene.agenda.refresh(self.view.pose is not None or self._state.head == "following")
         self._absorbed = self.view
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.scene.agenda.refresh(
+            self.view, bool(self.view.pose) or self._state.head == "following"
+        )
 
 
 def _changed_between(before: View, after: View) -> Image:

@@ -10,14 +10,17 @@ from gaze_reader.arrays import Image
 from gaze_reader.head.camera import Camera
 from gaze_reader.head.kinematics import Mount
 from gaze_reader.reading.drawing import draw_scanpath, draw_view
-from gaze_reader.reading.events import Event, Fixation, SceneRead
+from gaze_reader.reading.events import Event, Fixation, SceneRead, Word
 from gaze_reader.reading.factory import make_detector, make_line_reader
 from gaze_reader.reading.feed import Feed, Routine
 from gaze_reader.reading.frames import Frame
+from gaze_reader.reading.gaze import Gaze
 from gaze_reader.reading.loop import Loop
 from gaze_reader.reading.loop_settings import LoopSettings, ReaderState
 from gaze_reader.reading.observer import Observer
 from gaze_reader.reading.options import ReadingOptions
+from gaze_reader.reading.recital import Reciter
+from gaze_reader.reading.steering import Steering
 from gaze_reader.reading.transcript import Transcript
 from gaze_reader.reading.video import video_frames
 from gaze_reader.reading.word_steps import Look, ReadWord, StillView
@@ -39,6 +42,11 @@ class Reader:
         self.settings, self.mount = settings or LoopSettings(), mount or Mount()
         self.detector = make_detector(self.options)
         self.line_reader = make_line_reader(self.options)
+        self._pace = None
+        if self.settings.pace == "human":
+            from gaze_reader.reading.pace import HumanPace
+
+            self._pace = HumanPace(self.options)
         self.state = ReaderState()
         self.forget()
 
@@ -62,10 +70,16 @@ class Reader:
             self._feed.push(frame)
         else:
             self._feed = Feed(frame)
-            self._loop = Loop(
-                self._feed, self.detector, self.line_reader, self.settings, self.mount, self.state
-            )
+            self._loop = self._new_loop(self._feed)
         return self._resume()
+
+    def _new_loop(self, feed: Feed) -> Loop:
+        gaze = Gaze(self.mount, self.settings.field_of_view)
+        observer = Observer(feed, gaze, self.detector, self.state)
+        steering = Steering(feed, gaze, observer, self.settings, self.state)
+        pace = self._pace if self.settings.pace == "human" else None
+        reciter = Reciter(feed, gaze, observer, steering, self.line_reader, pace)
+        return Loop(feed, gaze, observer, steering, reciter, self.state)
 
     def finish(self) -> Iterator[Event]:
         """The stream has ended: read what is left in its last frame, and forget the scene."""
@@ -85,6 +99,7 @@ class Reader:
                 raise
             if event is None:
                 return
+            self.state.words += isinstance(event, Word)
             yield event
 
     def read_video(self, path: Path) -> Iterator[Event]:

@@ -19,11 +19,13 @@ MOST_ZOOM, MOST_VIEWS = 2.2, 80
 
 
 class Scene:
-    def __init__(self, first: View, camera_roll: float, stale: list[Passage]) -> None:
+    def __init__(
+        self, first: View, camera_roll: float, stale: list[Passage], transcript: Transcript
+    ) -> None:
         self.mosaic = Mosaic(first, camera_roll)
         self.ledger = Ledger(stale)
         self.agenda = Agenda(self.mosaic, self.ledger)
-        self.transcript = Transcript()
+        self.transcript = transcript
         self.scanpath: deque[Points] = deque(maxlen=MOST_FIXATIONS_KEPT)
         self.reach = np.array([[-np.inf, -np.inf], [np.inf, np.inf]])
         self._area = _area(first)

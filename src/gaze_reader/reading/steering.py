@@ -84,7 +84,7 @@ class Steering:
             self._gaze.learn(before, view)
         else:
             answered = self._joints_moved(before, view) or (self.has_followed and not view.pose)
-        observer.move_to(view)
+        observer.move_to(view, turned=True)
         if not found:
             yield from self._recover(before, answered)
         self._note(answered, counts and found)
@@ -98,14 +98,14 @@ class Steering:
         yield from feed.next()
         deadline = feed.now + patience
         while (yield from feed.until_change(view.thumbnail, deadline)):
-            still = yield from self._until_settled()
+            still = yield from self.until_settled()
             view = yield from self._observer.take_view(moving=not still)
             found = self._observer.place(view)
             if not found or self._has_moved(before, view) or feed.now >= deadline or feed.ended:
                 break
         return view, found
 
-    def _until_settled(self) -> Routine[bool]:
+    def until_settled(self) -> Routine[bool]:
         """Wait for stillness for as long as the joints move, and `patience` without them."""
         feed = self._feed
         for _ in range(20):
@@ -134,7 +134,7 @@ class Steering:
         if turned and (back := self._gaze.saccade(lost, before.axis, math.inf)):
             yield back
             view, found = yield from self._next_view(lost)
-            observer.move_to(view)
+            observer.move_to(view, turned=True)
             if found and view is not lost:
                 return
         observer.begin_scene(observer.view, continues=turned or observer.may_recur(observer.view))

@@ -29,13 +29,16 @@ class View:
     def __init__(self, feed: Feed, camera: Camera, moving: bool) -> None:
         frame = feed.frame
         self.image, self.time, self.pose = frame.image, frame.time, frame.pose
-        self.camera, self.moving = camera, moving
+        self.calibrated, self.moving = frame.camera is not None, moving
         self.thumbnail, self._noise = feed.thumbnail, feed.noise
         self.exposures = 1
         self._sum: Floats | None = None
         self._fingerprints: set[int] = set()
         self._derive()
-        self.small_camera = camera.resized(*self.grey.shape[::-1])
+        self.set_camera(camera)
+
+    def set_camera(self, camera: Camera) -> None:
+        self.camera, self.small_camera = camera, camera.resized(*self.grey.shape[::-1])
         self.scale = self.small_camera.width / camera.width
 
     def _derive(self) -> None:

@@ -1,0 +1,168 @@
+"""Read one stretch of a line in a stream: serve the line reader's looks, and report its words."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gaze_reader.arrays import Floats, Image, Points
+from gaze_reader.reading.agenda import Read
+from gaze_reader.reading.feed import SLIDE_SECONDS, Feed, Routine
+from gaze_reader.reading.gaze import TELLING, Gaze
+from gaze_reader.reading.ledger import SURE, Passage, is_on
+from gaze_reader.reading.line_reader import LineReader
+from gaze_reader.reading.observer import Observer
+from gaze_reader.reading.scene import Scene
+from gaze_reader.reading.steering import Steering
+from gaze_reader.reading.view import View
+from gaze_reader.reading.word_steps import Look, MoreFrames, ReadWord
+from gaze_reader.vision.lines import TextLine
+
+if TYPE_CHECKING:
+    from gaze_reader.reading.pace import HumanPace
+
+# A moving picture may be blurred by chance, so a line in doubt is tried in later frames too.
+SECOND_TRIES, SECONDS_BETWEEN_TRIES = 2, 0.12
+GUESSWORK = 0.5
+# Working pixels. A head is not waited for over a shorter way.
+LEAST_TURN = 2
+
+
+@dataclass
+class _Eye:
+    """The view that the line reader sees, which changes under it if the head `follows`."""
+
+    view: View
+    gaze: Gaze
+    follows: bool = False
+
+    @property
+    def image(self) -> Image:
+        return self.view.image
+
+    @property
+    def exposures(self) -> int:
+        return self.view.exposures
+
+    def locate(self, points: Points) -> Points:
+        return self.view.locate(points)
+
+    def seconds_to(self, points: Points) -> Floats:
+        return self.gaze.seconds_to(self.view, points) if self.follows else np.zeros(len(points))
+
+
+@dataclass
+class Reciter:
+    feed: Feed
+    gaze: Gaze
+    observer: Observer
+    steering: Steering
+    line_reader: LineReader
+    pace: "HumanPace | None"
+
+    def forget(self) -> None:
+        self.line_reader.forget()
+        if self.pace:
+            self.pace.reset()
+
+    def read(self, scene: Scene, task: Read) -> Routine[None]:
+        home = self.observer.view
+        if not _continues(scene.transcript.open_line, task):
+            yield from scene.transcript.end_line()
+        # Words come out as they are read, unless the line as a whole decides what is reported.
+        at_once = not (home.moving or scene.ledger.stale or self.pace)
+        follows = self.gaze.mount.deadband == 0 and self.steering.can_turn and not self.pace
+        words = yield from self._words(scene, task, _Eye(home, self.gaze, follows), at_once)
+        if self.observer.scene is not scene:
+            return
+        if home.moving and not scene.ledger.had_words_on(task.band):
+            words = yield from self._best_of_several(scene, task, words)
+        news = [] if at_once else scene.ledger.news(task.band, words, home.moving)
+        if home.moving and all(word.confidence < GUESSWORK for word in news):
+            words, news = [word for word in words if word not in news], []
+        scene.ledger.record(task.band, _passage(task, words, home.moving))
+        if self.pace:
+            yield from self._recite(self.pace, scene, task.band, news)
+        else:
+            yield from (scene.transcript.word(word, home) for word in news)
+
+    def _words(self, scene: Scene, task: Read, eye: _Eye, at_once: bool) -> Routine[list[ReadWord]]:
+        home, words = eye.view, []
+        for step in self.line_reader.read(eye, task.band, task.cut_start, task.cut_end):
+            if isinstance(step, MoreFrames):
+                yield from self.observer.expose(eye.view)
+            elif not isinstance(step, Look):
+                if not scene.ledger.covers(step):
+                    words.append(step)
+                    if at_once:
+                        yield scene.transcript.word(step, eye.view)
+            elif eye.follows and not step.foveal:
+                eye.view = home  # The periphery takes in more than a view centred here would show.
+            elif not self.pace:
+                yield from self._look(scene, step.point, wait=eye.follows)
+                if self.observer.scene is not scene:
+                    break
+                if eye.follows:
+                    shown = self.observer.view.shows(step.point[None])[0]
+                    eye.view = self.observer.view if shown else home
+        return words
+
+    def _look(self, scene: Scene, point: Points, wait: bool) -> Routine[None]:
+        view, target = self.observer.view, scene.within_reach(point)
+        scene.scanpath.append(point)
+        yield self.gaze.fixate(view, point)
+        turns = self.gaze.in_flight and np.hypot(*(target - view.axis)) > LEAST_TURN
+        if wait and turns and self.steering.can_turn:
+            yield from self.steering.arrive(counts=self.gaze.angle_to(view, target) > 2 * TELLING)
+
+    def _best_of_several(
+        self, scene: Scene, task: Read, words: list[ReadWord]
+    ) -> Routine[list[ReadWord]]:
+        feed = self.feed
+        for _ in range(SECOND_TRIES):
+            if all(word.confidence >= SURE for word in words) or feed.interval > SLIDE_SECONDS:
+                break
+            yield from feed.until(feed.now + SECONDS_BETWEEN_TRIES)
+            view = yield from self.observer.take_view(moving=True)
+            if feed.ended or not self.observer.place(view) or not view.shows(task.band.spine).all():
+                break
+            again = yield from self._words(scene, task, _Eye(view, self.gaze), at_once=False)
+            words = max(words, again, key=_sure_letters)
+        return words
+
+    def _recite(
+        self, pace: "HumanPace", scene: Scene, band: TextLine, words: list[ReadWord]
+    ) -> Routine[None]:
+        """Look along words already known as a person would, giving each as it is reached."""
+        given, starts_line = 0, not scene.transcript.open_line
+        for fixation in pace.fixations([word.text for word in words], starts_line) if words else []:
+            corners = [band.along(corner) for corner in words[fixation.word].outline]
+            point = band.at(min(corners) + fixation.along * np.ptp(corners))
+            until = self.feed.now + fixation.seconds
+            yield from self._look(scene, point, wait=True)
+            if self.observer.scene is not scene:
+                return
+            for word in words[given : fixation.word + 1]:
+                yield scene.transcript.word(word, self.observer.view)
+            given = max(given, fixation.word + 1)
+            yield from self.feed.until(until)
+        yield from (scene.transcript.word(word, self.observer.view) for word in words[given:])
+
+
+def _sure_letters(words: list[ReadWord]) -> float:
+    return sum(len(word.text) * word.confidence for word in words)
+
+
+def _continues(open_line: list[ReadWord], task: Read) -> bool:
+    return bool(open_line) and any(
+        is_on(line, open_line[-1].outline.mean(axis=0)) for line in task.row
+    )
+
+
+def _passage(task: Read, words: list[ReadWord], moving: bool) -> Passage | None:
+    """The part of what was looked at that needs no second look."""
+    band = task.band
+    if not words:
+        return None if task.cut_start or task.cut_end else Passage(band, [], blurred=moving)
+    start = band.along(words[0].outline[0]) - 0.1 * band.height if task.cut_start else 0.0
+    return Passage(band.between(start, words[-1].end if task.cut_end else band.length), words)
