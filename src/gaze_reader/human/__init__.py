@@ -1,0 +1,1 @@
+"""A simulated human reader: the bayes planner behind a human eye."""
