@@ -13,11 +13,13 @@ from gaze_reader.arrays import Floats
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.language.lexicon_file import read_entries
 from gaze_reader.language.lexicon_languages import language_words
+from gaze_reader.text_files import read_text
 
 ITALIAN_VERBS = "italian_verbs"
 """The name that stands for the shipped verbs wherever a lexicon or a model file is asked for."""
 
 ITALIAN_VERBS_PATH = Path(__file__).parent.parent / "data" / "italian_verbs.tsv"
+MAX_FILE_BYTES = 64 * 2**20
 MAX_WORDS = 1_000_000
 MAX_WORD_LENGTH = 64
 
@@ -82,8 +84,9 @@ def load_lexicon(path: str | Path) -> Lexicon:
     """Read a table with the columns `word` and `count`, a list of words, or running text."""
     if str(path) == ITALIAN_VERBS:
         path = ITALIAN_VERBS_PATH
+    text = read_text(Path(path).expanduser(), MAX_FILE_BYTES)
     try:
-        lexicon = Lexicon.from_counts(read_entries(Path(path).expanduser()))
+        lexicon = Lexicon.from_counts(read_entries(text))
     except GazeReaderError as error:
         raise GazeReaderError(f"lexicon {path}: {error}") from None
     if not lexicon:

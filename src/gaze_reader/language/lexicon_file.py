@@ -6,11 +6,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from gaze_reader.errors import GazeReaderError
-
-MAX_FILE_BYTES = 64 * 2**20
 
 _SEPARATORS = "\t;,| "
 _WORD_NAMES = {"word", "words", "form", "token", "term"}
@@ -35,9 +32,9 @@ class _Layout:
     width: int
 
 
-def read_entries(path: Path) -> Iterable[tuple[str, float]]:
-    """Each word of the file as it is spelled there, with its count."""
-    text = _read_text(path)
+def read_entries(text: str) -> Iterable[tuple[str, float]]:
+    """Each word in a file's text as it is spelled there, with its count."""
+    text = unicodedata.normalize("NFC", text)
     lines = [
         (number, line)
         for number, line in enumerate(text.splitlines(), 1)
@@ -46,22 +43,6 @@ def read_entries(path: Path) -> Iterable[tuple[str, float]]:
     if layout := _layout_from_header(lines) or _layout_from_rows(lines):
         return _table_entries(lines, layout)
     return Counter(_listed_words(lines) or _WORD_IN_TEXT.findall(text)).items()
-
-
-def _read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise GazeReaderError(f"it is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
-        text = data.decode("utf-8-sig")
-    except OSError as error:
-        raise GazeReaderError(str(error.strerror)) from None
-    except UnicodeDecodeError as error:
-        raise GazeReaderError(f"it is not UTF-8 text (byte {error.start}); save it so") from None
-    if "\0" in text:
-        raise GazeReaderError("it is not UTF-8 text (it holds zero bytes); save it so")
-    return unicodedata.normalize("NFC", text)
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -1,0 +1,80 @@
+"""What the planners with no periphery share: noticing an unknown word, and spelling it out."""
+
+from abc import ABC, abstractmethod
+from copy import copy
+from itertools import count, groupby
+
+from gaze_reader.errors import GazeReaderError
+from gaze_reader.language.letter_code import END
+from gaze_reader.planning.planner import Guess, SeenLetters
+
+# The odds that a word is unknown, and the chance that one of its cells passes for a known word's.
+_UNKNOWN_ODDS = 0.1
+_CHANCE_MATCH = 0.15
+_MOST_DOUBT = 0.01
+
+
+class LetterPlanner(ABC):
+    """A planner that sees one letter at a time, and takes for granted those it can predict.
+
+    The paper's planners assume that every word is in the lexicon. A `wary` one does not: it
+    spot-checks what it skipped, and reads all of a word whose letters fit no known word.
+    """
+
+    def __init__(self, threshold: float, vocabulary: int, wary: bool) -> None:
+        self.threshold, self.vocabulary, self.wary = _checked(threshold), vocabulary, wary
+
+    def at_threshold(self, threshold: float) -> "LetterPlanner":
+        changed = copy(self)
+        changed.threshold = _checked(threshold)
+        return changed
+
+    @abstractmethod
+    def propose(self, seen: SeenLetters) -> int | Guess | None:
+        """The paper's next step, or None if the seen letters contradict what is known."""
+
+    @abstractmethod
+    def strongest_error(self, word: str) -> float:
+        """The threshold below which the paper's planner would misread `word`."""
+
+    def plan(self, belief: SeenLetters) -> int | Guess:
+        step = self.propose(belief)
+        if step is None:
+            return spell_out(belief)
+        return self._check(step, belief) if self.wary and isinstance(step, Guess) else step
+
+    def _check(self, guess: Guess, seen: SeenLetters) -> int | Guess:
+        end = len(guess.text)
+        if end not in seen:
+            return end
+        if not guess.predicted:
+            return Guess(guess.text, 1.0)
+        # A word's unknown relatives mostly differ from it in the ending.
+        if end - 1 in guess.predicted:
+            return end - 1
+        matched = end + 1 - len(guess.predicted)
+        odds_of_impostor = _UNKNOWN_ODDS * self.vocabulary * _CHANCE_MATCH**matched
+        if odds_of_impostor > _MOST_DOUBT:
+            return _middle_of_longest_run(guess.predicted)
+        return Guess(guess.text, guess.confidence / (1 + odds_of_impostor), guess.predicted)
+
+
+def spell_out(seen: SeenLetters) -> int | Guess:
+    """The first cell that is still unseen, and at last the seen letters just as they are."""
+    last_letter = max((cell for cell, letter in seen.items() if letter != END), default=-1)
+    end = next(cell for cell in count() if cell not in seen or cell > last_letter)
+    if end not in seen:
+        return end
+    return Guess("".join(seen[cell] for cell in range(end)), 1.0)
+
+
+def _checked(threshold: float) -> float:
+    if not 0 <= threshold <= 1:
+        raise GazeReaderError(f"the threshold is {threshold}; it must be from 0 to 1")
+    return threshold
+
+
+def _middle_of_longest_run(cells: tuple[int, ...]) -> int:
+    runs = groupby(enumerate(cells), key=lambda pair: pair[1] - pair[0])
+    longest = max(([cell for _, cell in run] for _, run in runs), key=len)
+    return longest[len(longest) // 2]
