@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--annotate",
         type=Path,
         metavar="FOLDER",
-        help="Save each file there with its words and fixations drawn in, as NAME.read.png or .mp4.",
+        help="Save each file there with its words and gaze drawn in, as NAME.read.png or .mp4.",
     )
     add_settings(parser, ReadingOptions)
     add_json(parser)

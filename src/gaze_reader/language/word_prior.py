@@ -5,12 +5,8 @@ Weights are bounded, so they settle what the letters leave open and never overru
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
 from functools import cached_property
 
-import numpy as np
-
-from gaze_reader.arrays import Floats
 from gaze_reader.language.context import Context
 from gaze_reader.language.context_tokens import Token, tokens_of
 from gaze_reader.language.lexicon import Lexicon, normal_form
@@ -29,6 +25,7 @@ _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
 _ODD_FORMS = re.compile(
     r"""[^\W\d_]\d+[^\W\d_]     # a digit among letters
     | \d[OoIl]\d | ^[OIl]\d\d   # a letter that passes for a digit
+    | [a-z]I[a-z] | [A-Z]l[A-Z]
     | [^\W\d_]{2}[01]\b | \b[01][^\W\d_]{3}
     | [^\W\d_]{2}[.,;:!?][^\W\d_]{2}
     | [^\w\-'’‘"“”„«»¿¡.,;:!?()/&%$€£@#°+–—…]
@@ -37,20 +34,30 @@ _ODD_FORMS = re.compile(
 )
 
 
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])[A-HJ-Z](?=[a-z]{2})")
+
+
+def _is_usual_case(word: str) -> bool:
+    rest = _CAMEL_HUMP.sub("", word)[1:]
+    return rest == rest.lower() or word == word.upper()
+
+
 class WordPrior:
     def __init__(self, lexicon: Lexicon, context: Context) -> None:
         self._lexicon = lexicon
         self._context = context
-
-    def log_weights(self, history: tuple[str, ...], texts: Sequence[str]) -> Floats:
-        """The log odds of each printed text, which may be several words or none."""
-        return np.array([self._log_weight(history, text) for text in texts])
 
     def is_novel(self, text: str) -> bool:
         word = next(tokens_of([text])).word
         return word not in self._lexicon and not all(
             part in self._lexicon for part in _JOINERS.split(word)
         )
+
+    @cached_property
+    def relies_on_accents(self) -> bool:
+        """Whether accents are common enough to tell known words apart."""
+        common = self._lexicon.words[:2000]
+        return sum(not word.isascii() for word in common) > len(common) / 100
 
     def promise(self, prefix: str) -> float:
         """How much a search should favour the start of a text."""
@@ -63,7 +70,8 @@ class WordPrior:
     def _sorted(self) -> list[str]:
         return sorted(self._lexicon.words)
 
-    def _log_weight(self, history: tuple[str, ...], text: str) -> float:
+    def log_odds(self, history: tuple[str, ...], text: str) -> float:
+        """The log odds of a printed text, which may be several words or none."""
         tokens = list(tokens_of(text.split(), history))
         if not tokens:
             return 0.0
@@ -88,5 +96,5 @@ class WordPrior:
     @staticmethod
     def _oddities(token: Token) -> int:
         parts = _JOINERS.split(token.text[token.offset :])
-        mixed_case = any(part[1:] != part[1:].lower() and part != part.upper() for part in parts)
+        mixed_case = not all(map(_is_usual_case, parts))
         return mixed_case + len(_ODD_FORMS.findall(token.text))

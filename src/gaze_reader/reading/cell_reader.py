@@ -26,7 +26,12 @@ class CellLineReader:
         self.candidates = []
 
     def read(
-        self, view: View, line: TextLine, cut_start: bool = False, cut_end: bool = False
+        self,
+        view: View,
+        line: TextLine,
+        cut_start: bool = False,
+        cut_end: bool = False,
+        resumes: bool = False,
     ) -> Iterator[Step]:
         line = fit_band(view, line)
         words = find_cells(view, line)

@@ -1,6 +1,6 @@
 """One word as a row of cells, of which a reader with no periphery knows only those it fixated."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -110,6 +110,8 @@ class CellWord:
                 self._record(cell, found[cell])
 
     def _record(self, cell: Cell, sightings: list[Sighting]) -> None:
+        if len(sightings) == 1:
+            sightings = [replace(sightings[0], letter=cell.cased(sightings[0].letter))]
         edges = np.linspace(cell.start, cell.end, len(sightings) + 1)
         parts = [Cell(start, end) for start, end in zip(edges, edges[1:], strict=False)]
         index = self.cells.index(cell)
@@ -128,7 +130,7 @@ def _recognise(
         strip, 0, 0, border, border, cv2.BORDER_CONSTANT, value=np.atleast_1d(paper).tolist()
     )
     columns = recogniser.columns(padded, ACUITY)
-    classes, centres = ctc.best_path(columns)
+    classes, centres, _ = ctc.best_path(columns)
     classes, centres = classes[classes != SPACE], centres[classes != SPACE]
     pixels = centres * padded.shape[1] / len(columns) - border
     positions = start + pixels * (end - start) / strip.shape[1]

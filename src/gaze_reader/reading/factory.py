@@ -1,9 +1,12 @@
 """Build the parts that read from the user's options."""
 
+from gaze_reader.errors import GazeReaderError
 from gaze_reader.language.context_models import context_for
 from gaze_reader.language.lexicon import Lexicon, language_lexicon, load_lexicon
 from gaze_reader.language.word_prior import WordPrior
 from gaze_reader.planning.bayes import BayesPlanner
+from gaze_reader.planning.catalog import letter_planner
+from gaze_reader.planning.planner import Planner, SeenLetters
 from gaze_reader.reading.cell_reader import CellLineReader
 from gaze_reader.reading.line_reader import (
     LEAST_BITS_A_SECOND,
@@ -29,13 +32,39 @@ def make_detector(options: ReadingOptions) -> Detector:
 
 def make_line_reader(options: ReadingOptions) -> LineReader:
     lexicon = make_lexicon(options)
-    prior = WordPrior(lexicon, context_for(options.language, lexicon, options.context))
+    context = context_for(options.language, lexicon, options.context)
+    prior = WordPrior(lexicon, context)
     recogniser = open_recogniser(options.ocr, options.language, options.ocr_models)
-    if options.planner != "bayes":
-        from gaze_reader.planning.catalog import letter_planner
+    _check_letters(lexicon, recogniser.alphabet, options)
+    reader: CellLineReader | PeripheralLineReader
+    if options.planner == "bayes":
+        bayes = BayesPlanner(SURE, LEAST_BITS_A_SECOND)
+        reader = PeripheralLineReader(recogniser, prior, bayes, options.fovea)
+    else:
+        planner = _letter_planner(options, lexicon)
+        reader = CellLineReader(recogniser, prior, planner, options.fovea or 1)
+    if options.learn:
+        from gaze_reader.reading.learning import LearningLineReader
 
-        planner = letter_planner(options.planner, lexicon, options.model)
-        return CellLineReader(recogniser, prior, planner, options.fovea or 1)
-    return PeripheralLineReader(
-        recogniser, prior, BayesPlanner(SURE, LEAST_BITS_A_SECOND), options.fovea
-    )
+        return LearningLineReader(reader, lexicon, context, options)
+    return reader
+
+
+def _letter_planner(options: ReadingOptions, lexicon: Lexicon) -> Planner[SeenLetters]:
+    if options.planner == "map" and options.learn:
+        from gaze_reader.reading.learning import learning_map_planner
+
+        return learning_map_planner(options.model)
+    return letter_planner(options.planner, lexicon, options.model)
+
+
+def _check_letters(lexicon: Lexicon, alphabet: str, options: ReadingOptions) -> None:
+    """Refuse a language in which the engine would misspell many words with confidence."""
+    known, sample = set(alphabet), lexicon.words[:500]
+    unknown = [{letter for letter in word if letter.isalpha()} - known for word in sample]
+    if sum(map(bool, unknown)) > len(sample) / 10:
+        raise GazeReaderError(
+            f"the {options.ocr} engine lacks letters that this lexicon needs, such as "
+            f"{' '.join(sorted(set().union(*unknown))[:5])}; for Latin script, use the tesseract "
+            "engine with that language's data, or models of your own through ocr_models"
+        )

@@ -12,7 +12,10 @@ from gaze_reader.vision.lines import TextLine
 from gaze_reader.vision.recognition import SPACE, Acuity, Recogniser
 from gaze_reader.vision.strips import Located, cut_strip
 
-PERIPHERY = Acuity(24, 13.5)
+# The share of the band that a glance takes in, and how finely. Accents need more of both.
+PERIPHERY, ACCENTED_PERIPHERY = (0.9, Acuity(16, 15.5)), (1.1, Acuity(32, 14.5))
+# A letter that fills this many columns may be two of a kind, squeezed together.
+TWIN_COLUMNS = 3
 SURE_SPACE = 0.8
 # A space is this many times the usual gap between letters, plus this share of the line's height.
 SPACE_GAPS, SPACE_HEIGHTS = 1.3, 0.08
@@ -27,20 +30,23 @@ class Stretch:
     end: float
     ink: tuple[float, float]
     cells: Floats
+    twin_suspects: Floats
     columns: Floats
     column_centres: Floats
 
 
 def glance(
-    view: Located, line: TextLine, start: float, end: float, recogniser: Recogniser
+    view: Located, line: TextLine, start: float, end: float, recogniser: Recogniser, accents: bool
 ) -> list[Stretch]:
-    strip = cut_strip(view, line, start, end)
-    columns = recogniser.columns(strip, PERIPHERY)
-    classes, centres = ctc.best_path(columns)
+    band, acuity = ACCENTED_PERIPHERY if accents else PERIPHERY
+    strip = cut_strip(view, line, start, end, band)
+    columns = recogniser.columns(strip, acuity)
+    classes, centres, runs = ctc.best_path(columns)
     letters = centres[classes != SPACE] if (classes != SPACE).any() else np.r_[len(columns) / 2]
     column_length = (end - start) / len(columns)
     column_centres = start + (np.arange(len(columns)) + 0.5) * column_length
     cells = start + letters * column_length
+    suspect = np.isin(letters, centres[runs >= TWIN_COLUMNS])
 
     ink = InkProfile(strip, start, end)
     middles, widths = np.array([ink.gap(*pair) for pair in pairwise(cells)]).reshape(-1, 2).T
@@ -51,10 +57,18 @@ def glance(
 
     splits = np.ceil((letters[spaces] + letters[spaces + 1]) / 2 - 0.5).astype(int)
     return [
-        Stretch(left, right, ink.extent(left, right, own), own, columns[part], column_centres[part])
+        Stretch(
+            left,
+            right,
+            ink.extent(left, right, cells[own]),
+            cells[own],
+            suspect[own],
+            columns[part],
+            column_centres[part],
+        )
         for (left, right), own, part in zip(
             pairwise([start, *middles[spaces], end]),
-            np.split(cells, spaces + 1),
+            np.split(np.arange(len(cells)), spaces + 1),
             np.split(np.arange(len(columns)), splits),
             strict=True,
         )

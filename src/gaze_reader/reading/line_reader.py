@@ -14,19 +14,29 @@ from gaze_reader.reading.word_steps import Look, MoreFrames, ReadWord, Step, Vie
 from gaze_reader.vision.bands import fit_band, ink_span
 from gaze_reader.vision.lines import TextLine
 from gaze_reader.vision.recognition import FOREIGN, RESERVED, Recogniser
+from gaze_reader.vision.strips import runs_off_image
 
 GLANCE_HEIGHTS = 32
 MOST_FIXATIONS_PER_CELL = 8
 MOST_WAITS = 4
+WHOLE_AT_THE_EDGE = 0.5
 SURE = 0.96
 LEAST_BITS_A_SECOND = 0.4
 
 
 class LineReader(Protocol):
     def read(
-        self, view: View, line: TextLine, cut_start: bool = False, cut_end: bool = False
+        self,
+        view: View,
+        line: TextLine,
+        cut_start: bool = False,
+        cut_end: bool = False,
+        resumes: bool = False,
     ) -> Iterator[Step]:
-        """The looks and the words of a line, in order. A word at a cut end is withheld."""
+        """The looks and the words of a line, in order. A word at a cut end is withheld.
+
+        A line that `resumes` starts in the space after a word that has been read.
+        """
 
     def forget(self) -> None:
         """Drop the context that earlier lines gave."""
@@ -63,12 +73,20 @@ class PeripheralLineReader:
         self._history, self.candidates = (), []
 
     def read(
-        self, view: View, line: TextLine, cut_start: bool = False, cut_end: bool = False
+        self,
+        view: View,
+        line: TextLine,
+        cut_start: bool = False,
+        cut_end: bool = False,
+        resumes: bool = False,
     ) -> Iterator[Step]:
         # Leaves, bricks and logos pass for a letter or two, so words wait until a line is credible.
         held: list[ReadWord] = []
-        credible = cut_start or cut_end
-        for step in self._read(view, fit_band(view, line), cut_start, cut_end):
+        credible = cut_start or cut_end or resumes
+        line = fit_band(view, line)
+        first, last = ink_span(view, line)
+        span = (0.0 if cut_start or resumes else first, line.length if cut_end else last)
+        for step in self._read(view, line, span, cut_start, cut_end):
             if not isinstance(step, ReadWord):
                 yield step
                 continue
@@ -78,14 +96,17 @@ class PeripheralLineReader:
                 yield from held
                 held = []
 
-    def _read(self, view: View, line: TextLine, cut_start: bool, cut_end: bool) -> Iterator[Step]:
-        first, last = ink_span(view, line)
-        first, last = 0.0 if cut_start else first, line.length if cut_end else last
+    def _read(
+        self, view: View, line: TextLine, span: tuple[float, float], cut_start: bool, cut_end: bool
+    ) -> Iterator[Step]:
+        first, last = span
         start, reach = first, GLANCE_HEIGHTS * line.height
         while start < last:
             end = last if last - start < 1.3 * reach else start + reach
             yield Look(line.at(min(start + 2 * line.height, (start + end) / 2)), foveal=False)
-            stretches = glance(view, line, start, end, self._recogniser)
+            stretches = glance(
+                view, line, start, end, self._recogniser, self.prior.relies_on_accents
+            )
             if end < last and len(stretches) == 1:
                 reach *= 2
                 continue
@@ -99,17 +120,17 @@ class PeripheralLineReader:
         previous = None
         for stretch in stretches:
             history = history_after(self._history, previous.best().text if previous else "")
-            belief = WordBelief(self.prior, self._classes, self._recogniser.alphabet)
-            word = FoveatedWord(view, line, stretch, belief, history, self._fovea)
+            belief = WordBelief(self.prior, self._classes, self._recogniser.alphabet, history)
+            word = FoveatedWord(view, line, stretch, belief, self._fovea)
             yield from self._settle(line, word)
             if previous:
                 # The word just read may cast doubt on the one before it, and send the gaze back.
                 previous.belief.hear_following(word.best().text)
                 yield from self._fixate(line, previous)
-                yield from self._report(line, previous)
+                yield from self._report(view, line, previous)
             previous = word
         if previous:
-            yield from self._report(line, previous)
+            yield from self._report(view, line, previous)
 
     def _settle(self, line: TextLine, word: FoveatedWord) -> Iterator[Step]:
         for _ in range(MOST_WAITS):
@@ -127,7 +148,8 @@ class PeripheralLineReader:
             yield Look(line.at(word.stretch.cells[cell]))
             word.fixate(cell, self._recogniser)
 
-    def _report(self, line: TextLine, word: FoveatedWord) -> Iterator[ReadWord]:
+    def _report(self, view: View, line: TextLine, word: FoveatedWord) -> Iterator[ReadWord]:
+        word.settle_case()
         text = word.best().text
         self._history = history_after(self._history, text)
         if RESERVED[FOREIGN] in text:
@@ -137,9 +159,10 @@ class PeripheralLineReader:
         first, fixations = 0, word.fixations
         for printed in text.split():
             last = first + len(printed)
+            cut = runs_off_image(view, line, edges[first], edges[last])
             yield ReadWord(
                 printed,
-                word.belief.probability_of(printed),
+                word.belief.probability_of(printed) * (WHOLE_AT_THE_EDGE if cut else 1),
                 line.between(edges[first], edges[last]).outline(0.85),
                 word.stretch.end if last == len(text) else edges[last : last + 2].mean(),
                 fixations,

@@ -1,6 +1,5 @@
 """The posterior over what one stretch of print says, given every look at it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
 
@@ -35,34 +34,33 @@ class WordBelief:
     steadies a reading but cannot make it twice as sure.
     """
 
-    def __init__(self, prior: WordPrior, classes: dict[str, int], alphabet: str) -> None:
+    def __init__(
+        self, prior: WordPrior, classes: dict[str, int], alphabet: str, history: tuple[str, ...]
+    ) -> None:
         self._prior, self._classes, self._alphabet = prior, classes, alphabet
+        self._history, self._following = history, ""
         self._sights: list[Sight] = []
-        self._texts: list[str] = []
-        self._evidence = np.zeros(0)
+        self._spellings: list[str] = []
+        self._evidence: dict[str, float] = {}
         self._unlisted = 1.0
-        self._history: tuple[str, ...] = ()
-        self._following = ""
         self.candidates: list[tuple[str, float]] = []
 
-    def see(self, sight: Sight, history: tuple[str, ...]) -> None:
+    def see(self, sight: Sight) -> None:
         self._sights.append(sight)
-        self._history = history
         found = ctc.spellings(sight.columns, self._alphabet, self._prior.promise)
-        spelled = list(dict.fromkeys(self._texts + found))
-        coded = [[self._classes[letter] for letter in text] for text in spelled]
+        self._spellings = list(dict.fromkeys(self._spellings + found))
+        coded = [[self._classes[letter] for letter in text] for text in self._spellings]
         # Spellings that differ only in spare spaces are one text.
-        tidy = [" ".join(text.split()) for text in spelled]
-        texts = list(dict.fromkeys(tidy))
-        same = np.array([[text == other for other in tidy] for text in texts])
-        seen = np.array([same @ ctc.likelihoods(look.columns, coded) for look in self._sights])
-        weights = np.array([look.weight for look in self._sights])
+        texts, same = np.unique([" ".join(s.split()) for s in self._spellings], return_inverse=True)
+        seen = np.array(
+            [np.bincount(same, ctc.likelihoods(look.columns, coded)) for look in self._sights]
+        )
+        weights = np.array([look.weight for look in self._sights], float)
         weights /= weights.sum()
-        evidence = (weights @ seen**POOLING) ** (1 / POOLING)
-        unlisted = weights @ np.maximum(1 - seen.sum(axis=1), 0)
-        self._unlisted = unlisted + min(look.lapse for look in self._sights)
-        self._spelled, self._evidence, self._tidy = spelled, evidence, texts
-        self._texts = spelled
+        pooled = (weights @ seen**POOLING) ** (1 / POOLING) + np.finfo(float).tiny
+        self._evidence = dict(zip(texts.tolist(), pooled.tolist(), strict=True))
+        self._unlisted = float(weights @ np.maximum(1 - seen.sum(axis=1), 0))
+        self._unlisted += min(look.lapse for look in self._sights)
         self._weigh()
 
     def hear_following(self, text: str) -> None:
@@ -72,22 +70,32 @@ class WordBelief:
             self._weigh()
 
     def _weigh(self) -> None:
-        texts = self._tidy
-        weights = self._prior.log_weights(self._history, texts)
+        texts, evidence = list(self._evidence), np.array(list(self._evidence.values()))
+        odds = np.array([self._prior.log_odds(self._history, text) for text in texts])
         if self._following:
-            fit = [
-                self._prior.log_weights(history_after(self._history, text), [self._following])[0]
-                for text in texts
-            ]
-            weights += np.array(fit) - np.average(fit, weights=self._evidence)
-        mass = self._evidence * np.exp(weights)
+            histories = (history_after(self._history, text) for text in texts)
+            fit = np.array([self._prior.log_odds(before, self._following) for before in histories])
+            odds += fit - np.average(fit, weights=evidence)
+        mass = evidence * np.exp(odds)
         posterior = mass / (mass.sum() + self._unlisted)
         ranked = np.argsort(-posterior, kind="stable")[:MOST_CANDIDATES]
         self.candidates = [(texts[index], float(posterior[index])) for index in ranked]
 
+    def exchange(self, text: str, other: str) -> None:
+        """Give each of two candidates the other's probability."""
+        swapped = {text: other, other: text}
+        self.candidates = [(swapped.get(name, name), share) for name, share in self.candidates]
+
+    def prior_overrules(self) -> bool:
+        """Whether the best text is another than the letters alone would give."""
+        return self.candidates[0][0] != max(self._evidence, key=self._evidence.__getitem__)
+
     def probability_of(self, word: str) -> float:
-        """The probability that the stretch holds `word`, whatever else it holds."""
-        return sum(share for text, share in self.candidates if word in text.split())
+        """The probability of one word of the best text, whatever the others are."""
+        listed = sum(share for _, share in self.candidates)
+        agreeing = sum(share for text, share in self.candidates if word in text.split())
+        # The word bears only its own letters' part of the chance that no candidate is right.
+        return agreeing / listed * listed ** (len(word) / len(self.candidates[0][0]))
 
     def doubt(self, cells: int) -> Floats:
         """Bits of uncertainty in each cell, from where the candidates part from the best."""
@@ -105,9 +113,9 @@ def history_after(history: tuple[str, ...], text: str) -> tuple[str, ...]:
     return next_token.history
 
 
-def _disagreement(best: Sequence[str], other: Sequence[str], cells: int) -> tuple[int, int]:
-    same_start = len(commonprefix([best, other]))  # type: ignore[list-item]
-    same_end = len(commonprefix([best[::-1], other[::-1]]))  # type: ignore[list-item]
+def _disagreement(best: str, other: str, cells: int) -> tuple[int, int]:
+    same_start = len(commonprefix([best, other]))
+    same_end = len(commonprefix([best[::-1], other[::-1]]))
     stretch = cells / max(len(best), 1)
     first = min(int(same_start * stretch), cells - 1)
     return first, max(round((len(best) - same_end) * stretch), first + 1)

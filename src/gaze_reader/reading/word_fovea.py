@@ -7,6 +7,7 @@ from gaze_reader.planning.planner import Guess
 from gaze_reader.reading.glance import Stretch
 from gaze_reader.reading.word_belief import Sight, WordBelief
 from gaze_reader.reading.word_steps import View
+from gaze_reader.vision.cells import find_cells
 from gaze_reader.vision.lines import TextLine
 from gaze_reader.vision.recognition import Acuity, Recogniser
 from gaze_reader.vision.strips import cut_strip, noise_ratio
@@ -16,7 +17,10 @@ PERIPHERAL_WEIGHT, PERIPHERAL_LAPSE, FOVEAL_LAPSE = 0.15, 0.1, 0.01
 FRAMINGS = ((1.1, Acuity(32, 20)), (1.3, Acuity(48, 28)), (1.0, Acuity(48, 20)))
 # The share of doubt that the first, second and third look at the same pixels remove.
 GAINS = (0.8, 0.2, 0.03, 0.0)
+# The doubt that stays, whatever the prior says, until a suspect cell has been fixated.
+UNCHECKED = 0.1
 LOOK_SECONDS = 0.2
+CASE_DOUBT = 0.02
 ACUITY_CELLS = 6.0
 # Noise above this share of the contrast is worth averaging away.
 NOISY = 0.04
@@ -29,12 +33,11 @@ class FoveatedWord:
         line: TextLine,
         stretch: Stretch,
         belief: WordBelief,
-        history: tuple[str, ...],
         fovea: int,
     ) -> None:
         self.stretch, self.belief = stretch, belief
         self.fixations = 0
-        self._view, self._line, self._history = view, line, history
+        self._view, self._line = view, line
         cells = np.arange(len(stretch.cells))
         distance = cells[None] - cells[:, None]
         width = fovea or 2 * len(cells)
@@ -43,21 +46,36 @@ class FoveatedWord:
         self._looks = np.zeros(len(cells), int)
         self._exposures = view.exposures
         self._columns, self._centres = stretch.columns, stretch.column_centres
-        belief.see(
-            Sight(stretch.columns, PERIPHERAL_WEIGHT * view.exposures, PERIPHERAL_LAPSE), history
-        )
+        belief.see(Sight(stretch.columns, PERIPHERAL_WEIGHT * view.exposures, PERIPHERAL_LAPSE))
 
     def best(self) -> Guess:
-        return Guess(*self.belief.candidates[0])
+        text, probability = self.belief.candidates[0]
+        return Guess(text, probability * (1 - UNCHECKED) ** self._suspects().any())
 
     def doubt(self) -> Floats:
-        return self.belief.doubt(len(self._looks))
+        return self.belief.doubt(len(self._looks)) + self._suspects() / 2
+
+    def _suspects(self) -> Floats:
+        """Unfixated cells that may hide a twin; all of them if the prior changed the word."""
+        overruled = not self.fixations and self.belief.prior_overrules()
+        return (self.stretch.twin_suspects | overruled) & (self._looks == 0)
 
     def acuity(self) -> Floats:
         return self._acuity * np.take(GAINS, self._looks_at_these_pixels(), mode="clip")
 
     def seconds(self) -> Floats:
         return LOOK_SECONDS + self._view.seconds_to(self._line.at(self.stretch.cells))
+
+    def settle_case(self) -> None:
+        """Where only the size of the first letter is in doubt, measure it against its line."""
+        text = self.belief.candidates[0][0]
+        other = text[:1].swapcase() + text[1:]
+        if other == text or dict(self.belief.candidates).get(other, 0) < CASE_DOUBT:
+            return
+        cells = [cell for word in find_cells(self._view, self._line) for cell in word]
+        first = next((cell for cell in cells if cell.centre > self.stretch.ink[0]), None)
+        if first and first.width < self._line.height and first.cased(text[0]) != text[0]:
+            self.belief.exchange(text, other)
 
     def is_noisy(self) -> bool:
         return noise_ratio(self._view, self._line, self.stretch.start, self.stretch.end) > NOISY
@@ -82,7 +100,7 @@ class FoveatedWord:
         columns = recogniser.columns(strip, acuity)
         self._splice(columns, start, end, left, right)
         lapse = FOVEAL_LAPSE + (PERIPHERAL_LAPSE - FOVEAL_LAPSE) * np.mean(self._looks == 0)
-        self.belief.see(Sight(self._columns, self._view.exposures, lapse), self._history)
+        self.belief.see(Sight(self._columns, self._view.exposures, lapse))
 
     def _splice(self, columns: Floats, start: float, end: float, left: float, right: float) -> None:
         """Replace the columns between `left` and `right`; the crop's margin is no evidence."""

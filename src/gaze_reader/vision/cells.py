@@ -1,5 +1,6 @@
 """Words and character cells from the ink alone, with no letter recognised."""
 
+import unicodedata
 from dataclasses import dataclass
 
 import cv2
@@ -23,6 +24,17 @@ class Cell:
     start: float
     end: float
     is_mark: bool = False
+    is_tall: bool | None = None
+    """Whether it is higher than a small x; None in a line with letters of one height only."""
+
+    def cased(self, letter: str) -> str:
+        """The letter in the case that its size shows, if its two cases differ by size alone."""
+        if (
+            self.is_tall is None
+            or unicodedata.normalize("NFD", letter)[0].lower() not in "cosuvwxz"
+        ):
+            return letter
+        return letter.upper() if self.is_tall else letter.lower()
 
     @property
     def centre(self) -> float:
@@ -39,15 +51,17 @@ def find_cells(view: Located, line: TextLine) -> list[list[Cell]]:
     blots = _blots(_ink(strip))
     if not blots:
         return []
-    left, right, top, bottom = np.array(blots).T
+    left, right, top, bottom, body = np.array(blots).T
     usual_height = np.median(bottom - top)
     gaps = left[1:] - right[:-1]
     usual_gap = min(np.percentile(gaps, 40), usual_height / 2) if len(gaps) else 0
     spaces = np.flatnonzero(gaps > usual_gap + SPACE_HEIGHTS * usual_height) + 1
     unit = line.length / strip.shape[1]
     marks = bottom - top < 0.6 * usual_height
+    low, high = np.percentile(body[~marks], [20, 90])
+    tall = (body > 1.2 * low).tolist() if 1.25 < high / low < 1.7 else [None] * len(blots)
     return [
-        [Cell(left[i] * unit, right[i] * unit, bool(marks[i])) for i in word]
+        [Cell(left[i] * unit, right[i] * unit, bool(marks[i]), tall[i]) for i in word]
         for word in np.split(np.arange(len(blots)), spaces)
     ]
 
@@ -61,7 +75,7 @@ def _ink(strip: Image) -> Image:
 
 
 def _blots(ink: Image) -> list[list[int]]:
-    """Left, right, top and bottom of each blot, with dots and accents joined to their letters."""
+    """Left, right, top and bottom of each blot with its dots and accents, and height without."""
     rows = ink.shape[0]
     stats = cv2.connectedComponentsWithStats(ink)[2][1:]
     blots: list[list[int]] = []
@@ -74,7 +88,12 @@ def _blots(ink: Image) -> list[list[int]]:
             continue
         if blots and min(blots[-1][1], right) - left > min(width, blots[-1][1] - blots[-1][0]) / 2:
             last = blots[-1]
-            last[1:] = max(last[1], right), min(last[2], top), max(last[3], bottom)
+            last[1:] = (
+                max(last[1], right),
+                min(last[2], top),
+                max(last[3], bottom),
+                max(last[4], height),
+            )
         else:
-            blots.append([left, right, top, bottom])
+            blots.append([left, right, top, bottom, height])
     return blots

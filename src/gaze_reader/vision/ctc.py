@@ -14,13 +14,13 @@ LEAST_PROBABILITY = 1e-3
 MOST_CLASSES = 6
 
 
-def best_path(columns: Floats) -> tuple[Ints, Floats]:
-    """The classes of the greedy reading, and the centre of each, in columns."""
+def best_path(columns: Floats) -> tuple[Ints, Floats, Ints]:
+    """The classes of the greedy reading, and the centre and the width of each, in columns."""
     path = columns.argmax(axis=1)
     starts = np.flatnonzero(np.diff(path, prepend=-1))
     ends = np.r_[starts[1:], len(path)]
     printed = path[starts] != BLANK
-    return path[starts][printed], ((starts + ends) / 2)[printed]
+    return path[starts][printed], ((starts + ends) / 2)[printed], (ends - starts)[printed]
 
 
 def spellings(columns: Floats, alphabet: str, promise: Callable[[str], float]) -> list[str]:

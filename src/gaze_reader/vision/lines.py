@@ -147,4 +147,5 @@ def _direction(centred: Points) -> Points:
     # One or two letters make a blob, or an upright bar, whose longest axis means nothing.
     if variances[1] < (16 if steep else 2.5) * variances[0]:
         return np.array([1.0, 0.0])
-    return longest
+    # Upright print is taken to run downwards, as on the spine of a book.
+    return -longest if longest[1] < -0.95 else longest

@@ -1,5 +1,7 @@
 """Reading order: rows from top to bottom, one column or sign at a time."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from gaze_reader.arrays import Floats, Ints
@@ -7,7 +9,7 @@ from gaze_reader.vision.lines import TextLine
 
 # In line heights.
 ROW_TOLERANCE = 0.3
-BLOCK_GAP = 1.5
+BLOCK_PITCH = 3.0
 
 
 def reading_order(lines: list[TextLine]) -> list[list[TextLine]]:
@@ -73,8 +75,7 @@ class _Page:
         bands = _groups(level - ROW_TOLERANCE * height / 2, level + ROW_TOLERANCE * height / 2)
         if len(bands) == 1:
             return [members[np.argsort(left)]]
-        columns = _columns(left, right, height)
-        parts = columns if len(columns) > 1 else _sections(bands, left, right, level, height)
+        parts = _divide(bands, left, right, level, height)
         return [row for part in parts for row in self.rows(members[part])]
 
     def _flattened(self, members: Ints) -> tuple[Floats, Floats, Floats]:
@@ -117,26 +118,37 @@ def _groups(starts: Floats, ends: Floats) -> list[Ints]:
     return np.split(order, np.flatnonzero(starts[order][1:] > reach[:-1]) + 1)
 
 
-def _columns(left: Floats, right: Floats, height: Floats) -> list[Ints]:
-    margin = np.minimum(height / 4, (right - left) / 4)
-    return _groups(left + margin, right - margin)
-
-
-def _sections(
+def _divide(
     bands: list[Ints], left: Floats, right: Floats, level: Floats, height: Floats
 ) -> list[Ints]:
-    """Bands from the top down, with neighbours that share a gutter kept together."""
+    """Cut at wide gaps between bands, or else at gutters, or else around what spans a gutter."""
 
-    def has_gutter(part: Ints) -> bool:
-        return len(_columns(left[part], right[part], height[part])) > 1
+    def columns(part: Ints) -> list[Ints]:
+        margin = np.minimum(height[part], right[part] - left[part]) / 4
+        return [part[group] for group in _groups(left[part] + margin, right[part] - margin)]
 
-    sections = [bands[0]]
-    for band in bands[1:]:
-        both = np.r_[sections[-1], band]
-        gap = level[band].min() - level[sections[-1]].max()
-        near = gap < (1 + BLOCK_GAP) * height[both].max()
-        if has_gutter(both) and (near or (has_gutter(band) and has_gutter(sections[-1]))):
-            sections[-1] = both
+    def share_a_gutter(upper: Ints, lower: Ints) -> bool:
+        return len(columns(np.r_[upper, lower])) > 1
+
+    def are_near(upper: Ints, lower: Ints) -> bool:
+        gap = level[lower].min() - level[upper].max()
+        return gap < BLOCK_PITCH * max(height[upper].max(), height[lower].max())
+
+    def continue_columns(upper: Ints, lower: Ints) -> bool:
+        return min(len(columns(upper)), len(columns(lower))) > 1 and share_a_gutter(upper, lower)
+
+    blocks = _merged(_merged(bands, are_near), continue_columns)
+    if len(blocks) > 1:
+        return blocks
+    side_by_side = columns(blocks[0])
+    return side_by_side if len(side_by_side) > 1 else _merged(bands, share_a_gutter)
+
+
+def _merged(parts: list[Ints], belong_together: Callable[[Ints, Ints], bool]) -> list[Ints]:
+    merged = [parts[0]]
+    for part in parts[1:]:
+        if belong_together(merged[-1], part):
+            merged[-1] = np.r_[merged[-1], part]
         else:
-            sections.append(band)
-    return sections
+            merged.append(part)
+    return merged

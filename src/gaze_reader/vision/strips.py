@@ -49,6 +49,13 @@ def _sample(image: Image, grid: Points, border: Points, step: float) -> Image:
     return cv2.remap(patch, grid, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
 
+def runs_off_image(view: Located, line: TextLine, start: float, end: float) -> bool:
+    """Whether print between two arc lengths is too near the edge to show a space beyond it."""
+    x, y = view.locate(line.at([start - line.height / 10, end + line.height / 10])).T
+    height, width = view.image.shape[:2]
+    return bool(((x < 0) | (x > width - 1) | (y < 0) | (y > height - 1)).any())
+
+
 def stroke_energy(strip: Image) -> Floats:
     """How much each pixel looks like the side of an upright stroke."""
     smooth = cv2.GaussianBlur(grey(strip).astype(np.float32), (0, 0), strip.shape[0] / 60)

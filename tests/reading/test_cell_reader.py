@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+from stills import read_texts, read_words, reader_with
+
+from gaze_reader.sim.page import render_page
+from gaze_reader.vision.ppocr import PpocrRecogniser
+
+VERBS = "guardiamo sembrano prendete\naspettare credono mettiamo parlano"
+MAP = {"language": "it", "planner": "map", "model": "italian_verbs", "fovea": 1}
+
+
+@pytest.mark.parametrize("text", [VERBS, VERBS.upper()])
+def test_the_map_skips_letters_and_ocr_runs_only_for_fixations(text, monkeypatch):
+    reader_with(**MAP)
+    looks, columns = [], PpocrRecogniser.columns
+    monkeypatch.setattr(
+        PpocrRecogniser, "columns", lambda *given: looks.append(given) or columns(*given)
+    )
+    words = read_words(render_page(text), **MAP)
+    assert [word.text for word in words] == text.split()
+    assert sum(len(word.predicted) for word in words) > len(words)
+    assert len(looks) == sum(word.fixations for word in words) < 0.75 * len("".join(text.split()))
+
+
+def test_unknown_words_case_and_punctuation_come_out_as_printed():
+    text = "Guarda, (prendiamo) tavolo 42 vedono?"
+    assert read_texts(render_page(text), **MAP) == text.split()
+
+
+@pytest.mark.parametrize("planner", ["prefix", "entropy"])
+def test_a_wider_fovea_needs_fewer_fixations(planner):
+    page = render_page("guardiamo sembrano")
+    options = {"planner": planner, "lexicon": "italian_verbs"}
+    narrow, wide = (read_words(page, fovea=fovea, **options) for fovea in (1, 5))
+    assert [w.text for w in narrow] == [w.text for w in wide] == ["guardiamo", "sembrano"]
+    assert np.sum([w.fixations for w in wide]) < np.sum([w.fixations for w in narrow])

@@ -1,0 +1,92 @@
+import cv2
+import numpy as np
+import pytest
+from stills import read_texts, read_words, reader_with
+
+from gaze_reader.errors import GazeReaderError
+from gaze_reader.reading.word_steps import MoreFrames, ReadWord, StillView
+from gaze_reader.sim.page import PASSAGE, render_page
+from gaze_reader.vision.lines import trace_lines
+
+
+def steps_of(image, **cuts):
+    reader = reader_with()
+    (line,) = trace_lines(reader.detector.text_map(image))
+    return list(reader.line_reader.read(StillView(image), line, **cuts))
+
+
+def test_running_text_needs_few_fixations():
+    words = read_words(render_page(PASSAGE, 22))
+    assert [word.text for word in words] == PASSAGE.split()
+    assert np.mean([word.fixations for word in words]) < 0.5
+    assert not any(word.predicted or word.novel for word in words)
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "It was wierd to recieve teh parcel untill now\nRoom A-113 has 0.5 ml for $4.99"),
+        (
+            "en",
+            "quite quiet, form from; McAllister's iPhone (new)\nWe ate at the café, Dr. Okonkwo!",
+        ),
+        ("it", "Non so perché la città è così bella\nma perche scrivi citta e pero però"),
+        ("de", "Die Straße führt über fünf Brücken\nschon schön, Öl und Äpfel"),
+        ("fr", "Où est le garçon à côté de la forêt\nil a mangé ou il mange déjà"),
+        ("pl", "Proszę zamknąć drzwi, dziękuję\nżółty łódź źródło"),
+        ("es", "El niño está aquí y esta mañana sí"),
+    ],
+)
+def test_what_is_printed_is_what_is_reported(language, text):
+    assert read_texts(render_page(text), language=language) == text.split()
+
+
+def test_unknown_words_are_fixated_and_marked_until_the_user_adds_them(tmp_path):
+    page = render_page("Ask the Zorblat team")
+    assert [(w.novel, w.fixations > 0) for w in read_words(page)][2] == (True, True)
+    (tmp_path / "words.txt").write_text("zorblat\n")
+    assert not any(word.novel for word in read_words(page, words=str(tmp_path / "words.txt")))
+
+
+def test_hopeless_text_gets_few_looks_and_low_confidence():
+    text = "Quentin vexed my jumbo wharf dogs"
+    pages = (cv2.GaussianBlur(render_page(text), (0, 0), blur) for blur in (4.4, 4.6, 4.8, 6))
+    words = [word for page in pages for word in read_words(page)]
+    wrong = [word for word in words if word.text not in text.split()]
+    assert wrong
+    assert all(word.confidence < 0.9 and word.fixations <= 3 for word in wrong)
+
+
+def test_a_narrow_fovea_takes_more_looks_at_a_long_unknown_word():
+    page = render_page("Brontwizzle")
+    (wide,), (narrow,) = read_words(page), read_words(page, fovea=3)
+    assert wide.text == narrow.text == "Brontwizzle"
+    assert narrow.fixations > wide.fixations
+
+
+def test_words_at_cut_ends_are_withheld():
+    steps = steps_of(render_page("one two three four"), cut_start=True, cut_end=True)
+    assert [step.text for step in steps if isinstance(step, ReadWord)] == ["two", "three"]
+
+
+def test_a_word_that_runs_off_a_still_picture_is_not_trusted():
+    page = render_page("keep your passport")
+    *whole, cut = read_words(page[:, :272])
+    assert [word.text for word in whole] == ["keep", "your"]
+    assert cut.confidence <= 0.5 < min(word.confidence for word in whole)
+
+
+def test_only_noisy_doubt_asks_for_more_frames():
+    page = render_page("Zorblat Quenx")
+    noise = np.random.default_rng(0).normal(0, 4, page.shape)
+    assert MoreFrames() in steps_of((page * 0.15 + 20 + noise).astype(np.uint8))
+    assert MoreFrames() not in steps_of(page)
+
+
+def test_another_script_is_not_forced_into_latin_letters():
+    assert read_texts(render_page("Добро пожаловать\nWelcome")) == ["Welcome"]
+
+
+def test_a_language_whose_letters_the_engine_lacks_is_refused():
+    with pytest.raises(GazeReaderError, match="tesseract"):
+        reader_with(language="vi")

@@ -1,0 +1,44 @@
+from collections import Counter
+from itertools import groupby, product
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gaze_reader.vision import ctc
+
+ALPHABET = "\0ab"
+lattices = st.builds(
+    lambda seed, length: np.random.default_rng(seed).dirichlet([1, 1, 1], length) * 0.97 + 0.01,
+    st.integers(0, 10_000),
+    st.integers(1, 5),
+)
+
+
+def by_enumeration(columns):
+    totals = Counter()
+    for path in product(range(3), repeat=len(columns)):
+        text = tuple(letter for letter, _ in groupby(path) if letter)
+        totals[text] += np.prod(columns[np.arange(len(columns)), path])
+    return totals
+
+
+@given(lattices)
+def test_likelihoods_sum_over_every_alignment(columns):
+    totals = by_enumeration(columns)
+    assert np.allclose(ctc.likelihoods(columns, list(totals)), list(totals.values()))
+
+
+@given(lattices)
+def test_the_search_finds_the_likeliest_text(columns):
+    ((best, _),) = by_enumeration(columns).most_common(1)
+    assert "".join(ALPHABET[i] for i in best) in ctc.spellings(columns, ALPHABET, lambda _: 1.0)
+
+
+def test_a_blank_keeps_twins_apart():
+    classes, centres, widths = ctc.best_path(np.eye(3)[[1, 1, 0, 1, 2]])
+    assert (classes.tolist(), centres.tolist(), widths.tolist()) == (
+        [1, 1, 2],
+        [1, 3.5, 4.5],
+        [2, 1, 1],
+    )
