@@ -4,12 +4,12 @@ import random
 import string
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import matplotlib
 import numpy as np
+from datasets import Sample
 from PIL import Image, ImageDraw, ImageFont
 
 from gaze_reader.language.lexicon import language_lexicon
@@ -19,13 +19,6 @@ FONT_NAMES = (
     "STIXGeneral STIXGeneralBol DejaVuSans-Oblique"
 )
 FONTS = [Path(matplotlib.get_data_path(), f"fonts/ttf/{name}.ttf") for name in FONT_NAMES.split()]
-
-
-@dataclass(frozen=True, eq=False)
-class Sample:
-    name: str
-    image: np.ndarray
-    words: list[str]
 
 
 def print_card(words: Sequence[str], font: Path, size: int, columns: int = 44) -> np.ndarray:

@@ -31,7 +31,7 @@ def test_running_text_needs_few_fixations():
             "quite quiet, form from; McAllister's iPhone (new)\nWe ate at the café, Dr. Okonkwo!",
         ),
         ("it", "Non so perché la città è così bella\nma perche scrivi citta e pero però"),
-        ("de", "Die Straße führt über fünf Brücken\nschon schön, Öl und Äpfel"),
+        ("de", "Die Straße führt über fünf Brücken\nschon schön, Öfen und Äpfel"),
         ("fr", "Où est le garçon à côté de la forêt\nil a mangé ou il mange déjà"),
         ("pl", "Proszę zamknąć drzwi, dziękuję\nżółty łódź źródło"),
         ("es", "El niño está aquí y esta mañana sí"),
@@ -50,7 +50,7 @@ def test_unknown_words_are_fixated_and_marked_until_the_user_adds_them(tmp_path)
 
 def test_hopeless_text_gets_few_looks_and_low_confidence():
     text = "Quentin vexed my jumbo wharf dogs"
-    pages = (cv2.GaussianBlur(render_page(text), (0, 0), blur) for blur in (4.4, 4.6, 4.8, 6))
+    pages = (cv2.GaussianBlur(render_page(text), (0, 0), blur) for blur in (3.6, 3.8, 4.1, 4.2, 6))
     words = [word for page in pages for word in read_words(page)]
     wrong = [word for word in words if word.text not in text.split()]
     assert wrong

@@ -63,6 +63,8 @@ class CellLineReader:
         core, seen, unseen = word.core(), word.seen(), word.unseen()
         if not unseen:
             return Guess("", 1.0)
+        if too_wide := word.too_wide():
+            return too_wide[0]
         # The space shows where the word ends, so a look past the last cell needs no OCR.
         while isinstance(step := self.planner.plan(seen), int) and step >= len(core):
             seen[step] = ""

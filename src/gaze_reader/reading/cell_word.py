@@ -17,8 +17,8 @@ from gaze_reader.vision.strips import cut_strip
 GROW = 1.15
 ACUITY = Acuity(48, 28)
 # The widest that a predicted letter's cell may be, in the line's usual cell widths.
-WIDEST_CELL = {**dict.fromkeys("ijl", 0.85), **dict.fromkeys("frt", 1.15), "m": 2.1, "w": 2.1}
-WIDEST_OTHER = 1.4
+WIDEST_CELL = {**dict.fromkeys("ijl", 0.85), **dict.fromkeys("frt", 1.15), "m": 2, "w": 2}
+WIDEST_OTHER, WIDEST_LETTER = 1.4, 1.85
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,10 @@ class CellWord:
 
     def unseen(self) -> list[Cell]:
         return [cell for cell in self.cells if cell not in self._sightings]
+
+    def too_wide(self) -> list[Cell]:
+        """Unseen cells that surely hold several letters, and so would put the rest out of step."""
+        return [cell for cell in self.unseen() if cell.width > WIDEST_LETTER * self._usual_width]
 
     def unexplained(self, guess: Guess) -> list[Cell]:
         """Unseen cells that the guess leaves over, or that are too wide for their letter."""
