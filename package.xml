@@ -23,6 +23,7 @@
   <exec_depend>visualization_msgs</exec_depend>
 
   <!-- docs/install.md has the pip line for what rosdep cannot supply. -->
+  <exec_depend>python3-aiohttp</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numba</exec_depend>
   <exec_depend>python3-numpy</exec_depend>

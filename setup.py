@@ -10,7 +10,7 @@ setup(
     python_requires=">=3.10",
     package_dir={"": "src"},
     packages=find_packages("src"),
-    package_data={"gaze_reader": ["py.typed", "config/*", "data/*"]},
+    package_data={"gaze_reader": ["py.typed", "config/*", "data/*", "view/page/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/gaze_reader"]),
         ("share/gaze_reader", ["package.xml"]),
@@ -19,6 +19,7 @@ setup(
         ("share/gaze_reader/launch", glob("launch/*.launch.py")),
     ],
     install_requires=[
+        "aiohttp>=3.9",
         "matplotlib",
         "numba",
         "numpy>=1.26",
@@ -45,7 +46,7 @@ setup(
             "ros-visualization-msgs",
         ],
         "lint": ["mypy", "ruff", "types-PyYAML"],
-        "test": ["hypothesis", "pytest"],
+        "test": ["hypothesis", "pytest", "selenium"],
     },
     entry_points={"console_scripts": ["gaze-reader = gaze_reader.cli.main:main"]},
 )

@@ -7,11 +7,10 @@ import cv2
 import numpy as np
 import pytest
 from camera_encodings import BAYER, PLAIN, YUV, image_fields
-from hypothesis import given
-from hypothesis import strategies as st
-
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.ros.images import ENCODINGS, decode
+from hypothesis import given
+from hypothesis import strategies as st
 
 PICTURE = cv2.resize(np.random.default_rng(0).integers(40, 220, (4, 8, 3), np.uint8), (1280, 240))
 

@@ -12,6 +12,7 @@ from gaze_reader.cli.options import add_settings, given_settings
 from gaze_reader.cli.ros_options import (
     add_reading,
     add_record,
+    add_view,
     node_options,
     start_reader,
     stop_when_read,
@@ -33,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_settings(parser, SimSettings, "source", "text", "span")
     add_reading(parser)
     add_record(parser)
+    add_view(parser)
     parser.add_argument(
         "--picture",
         type=Path,
@@ -40,7 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="Where to save the page with the gaze drawn on it. Default: scanpath.png.",
     )
     parser.add_argument(
-        "--keep-running", action="store_true", help="Go on after the first page, until Ctrl-C."
+        "--keep-running",
+        action="store_true",
+        help="Go on after the first page, until Ctrl-C, as --view does.",
     )
 
 
@@ -53,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     from gaze_reader.ros.process import Process
     from gaze_reader.ros.sim_node import SimNode
     from gaze_reader.sim.worlds import Still
-    from gaze_reader.storage import atomic_write
+    from gaze_reader.vision.image_files import save_image
 
     if not (args.picture.parent.is_dir() and cv2.haveImageWriter(str(args.picture))):
         raise GazeReaderError(
@@ -63,6 +67,7 @@ def run(args: argparse.Namespace) -> int:
         raise GazeReaderError(
             f"the picture would replace {args.source}; name another with --picture"
         )
+    args.keep_running |= args.view
     world = {f"sim.{name}": value for name, value in given_settings(args, SimSettings).items()}
     # In a namespace of its own, the demo cannot move a real head on this machine.
     with Process(["--ros-args", "-r", f"__ns:=/demo_{uuid.uuid4().hex[:8]}"]) as process:
@@ -77,8 +82,7 @@ def run(args: argparse.Namespace) -> int:
             process, reader, patient=args.keep_running or not isinstance(sim.simulated.world, Still)
         )
     if (picture := loop.scanpath_picture()) is not None:
-        with atomic_write(args.picture) as file:
-            file.write(cv2.imencode(args.picture.suffix, picture)[1].tobytes())
+        save_image(args.picture, picture)
         print(f"Saved the scanpath to {args.picture}", file=sys.stderr)
     return 0
 

@@ -2,10 +2,11 @@
 
 import argparse
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
-from gaze_reader.cli.ros_options import add_reading, print_event, typed_parameters
+from gaze_reader.cli.options import print_event
+from gaze_reader.cli.ros_options import add_reading, typed_parameters
 from gaze_reader.reading.events import Word
 
 
@@ -19,12 +20,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="Exit with 1 and show the difference unless the words are those in FILE: "
         "plain text, or the output of --json.",
     )
+    parser.add_argument(
+        "--annotate",
+        type=Path,
+        metavar="FILE.mp4",
+        help="Save a video with the words and the gaze drawn in.",
+    )
     add_reading(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 
+    from gaze_reader.reading.annotated_video import AnnotatedVideo
     from gaze_reader.reading.frames import Frame
     from gaze_reader.ros.bag import Bag
     from gaze_reader.ros.config import load_config
@@ -40,9 +48,12 @@ def run(args: argparse.Namespace) -> int:
         progress = stack.enter_context(
             tqdm(total=replay.frame_count, unit=" frames", leave=False, disable=None)
         )
+        video = args.annotate and stack.enter_context(closing(AnnotatedVideo(args.annotate)))
         for news in replay:
             if isinstance(news, Frame):
                 progress.update()
+                if video and (picture := replay.intake.reader.annotated_view()) is not None:
+                    video.add(picture, news.time)
             elif isinstance(news, Word) and args.expect:
                 words.append(news.text)
             print_event(news, args.json)

@@ -4,10 +4,11 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gaze_reader.cli.options import add_json, add_settings, given_settings, print_record
-from gaze_reader.reading.events import Line, SceneRead, Word
+from gaze_reader.cli.options import add_json, add_settings, given_settings, print_event
+from gaze_reader.reading.events import SceneRead
 from gaze_reader.reading.loop_settings import LoopSettings
 from gaze_reader.reading.options import ReadingOptions
+from gaze_reader.view.settings import ViewSettings
 
 if TYPE_CHECKING:
     from rclpy.node import Node
@@ -42,6 +43,11 @@ def add_record(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_view(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--view", action="store_true", help="Serve the live view for a browser.")
+    add_settings(parser, ViewSettings)
+
+
 def add_reading(parser: argparse.ArgumentParser) -> None:
     add_config(parser)
     add_settings(parser, ReadingOptions)
@@ -52,17 +58,6 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
 def typed_parameters(args: argparse.Namespace) -> dict[str, Any]:
     """The reader's parameters that were given as options."""
     return given_settings(args, ReadingOptions) | given_settings(args, LoopSettings)
-
-
-def print_event(event: object, as_json: bool) -> None:
-    from tqdm import tqdm
-
-    if isinstance(event, Word if as_json else Line):
-        with tqdm.external_write_mode():
-            if isinstance(event, Word):
-                print_record(event.record())
-            elif isinstance(event, Line):
-                print(event.text, flush=True)
 
 
 def node_options(args: argparse.Namespace, **parameters: Any) -> dict[str, Any]:
@@ -79,11 +74,16 @@ def start_reader(process: "Process", args: argparse.Namespace) -> tuple["ReaderN
     from gaze_reader.ros.reader_node import ReaderNode
     from gaze_reader.ros.recording import Recorder
 
-    head = process.create(HeadNode, **node_options(args))
+    others: list[Node] = [process.create(HeadNode, **node_options(args))]
+    if args.view:
+        from gaze_reader.ros.view_node import ViewNode
+
+        address = {f"view.{k}": v for k, v in given_settings(args, ViewSettings).items()}
+        others.append(process.create(ViewNode, **node_options(args, **address)))
     recorder = process.enter_context(Recorder(args.record)) if args.record else None
     reader = process.create(ReaderNode, recorder, **node_options(args))
-    reader.listeners.append(lambda news: print_event(news, args.json))
-    return reader, [head]
+    reader.listeners = [lambda news: print_event(news, args.json)]
+    return reader, others
 
 
 def stop_when_read(process: "Process", news: object) -> None:

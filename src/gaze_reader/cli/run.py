@@ -8,6 +8,7 @@ from gaze_reader.cli.ros_options import (
     add_reading,
     add_record,
     add_ros_args,
+    add_view,
     start_reader,
     stop_when_read,
 )
@@ -18,6 +19,7 @@ from gaze_reader.ros.executables import interrupt_once
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_reading(parser)
     add_record(parser)
+    add_view(parser)
     parser.add_argument("--once", action="store_true", help="Exit when one page has been read.")
     add_ros_args(parser)
 

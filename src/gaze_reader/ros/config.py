@@ -17,6 +17,7 @@ from gaze_reader.ros.environment import CONFIG_FOLDER
 from gaze_reader.ros.node_settings import CameraSettings, PlayerSettings, StartSettings
 from gaze_reader.settings import Settings
 from gaze_reader.sim.settings import SimSettings
+from gaze_reader.view.settings import ViewSettings
 
 S = TypeVar("S", bound=Settings)
 Values = dict[str, Any]
@@ -31,6 +32,7 @@ GROUPS: dict[type[Settings], str] = {
     Mount: "head.",
     SimSettings: "sim.",
     PlayerSettings: "bag.",
+    ViewSettings: "view.",
 }
 NODE_NAMES = ("gaze_reader", "gaze_head", "gaze_sim", "gaze_bag", "gaze_view")
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}

@@ -13,6 +13,7 @@ NODES = {
     "head": ("head_node", "HeadNode"),
     "sim_head": ("sim_node", "SimNode"),
     "bag_player": ("player_node", "PlayerNode"),
+    "view": ("view_node", "ViewNode"),
 }
 # These put camera images on ROS that were not there before.
 IMAGE_SOURCES = ("sim_head", "bag_player")

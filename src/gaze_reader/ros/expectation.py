@@ -6,16 +6,14 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.text_files import read_text
 
 _CONTEXT_WORDS = 3
 
 
 def expected_words(path: Path) -> list[str]:
     """The words of plain text, or of word records. Nothing but their text and order counts."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise GazeReaderError(f"{path} is not UTF-8 text") from None
+    text = read_text(path)
     if not text.lstrip().startswith('{"'):
         return text.split()
     words: list[str] = []

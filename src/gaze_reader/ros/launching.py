@@ -33,9 +33,15 @@ ARGUMENTS = {
     "topic": ("The camera's topic in the bag, if it has several.", "bag.topic"),
     "loop": ("true plays the bag again and again.", "bag.loop"),
     "rate": ("Speed of playback; 1 is as recorded.", "bag.rate"),
+    "view": ("true serves the live view, at http://127.0.0.1:8080 by default.", ""),
+    "view_host": (
+        "Address of the live view; 0.0.0.0 shows the camera to the network.",
+        "view.host",
+    ),
+    "view_port": ("Port of the live view.", "view.port"),
     "network": ("true lets other machines see the topics, the camera's images included.", ""),
 }
-_SWITCHES = ("autostart", "use_sim_time", "loop", "network")
+_SWITCHES = ("autostart", "use_sim_time", "loop", "view", "network")
 _IN_EVERY_FILE = {
     "namespace": "",
     "config": "",
@@ -43,6 +49,9 @@ _IN_EVERY_FILE = {
     "planner": "",
     "pace": "",
     "autostart": "",
+    "view": "false",
+    "view_host": "",
+    "view_port": "",
 }
 
 
@@ -86,7 +95,7 @@ def _nodes(
                 # Without its reader or its images, the rest would idle and look hung.
                 on_exit=Shutdown() if "network" in given else None,
             )
-            for executable in executables
+            for executable in [*executables, *(["view"] if given["view"] else [])]
         ]
 
     return make

@@ -66,6 +66,6 @@ class Process(ExitStack):
 
     def _join(self, executor: SingleThreadedExecutor, thread: threading.Thread) -> None:
         self.stopped.set()
-        executor.wake()
+        executor.create_task(lambda: None)  # spin_once returns only after some work.
         thread.join()
         executor.shutdown()

@@ -13,7 +13,7 @@ from std_srvs.srv import SetBool, Trigger
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.head.kinematics import Mount
 from gaze_reader.head.limits import HeadSettings
-from gaze_reader.reading.events import Event
+from gaze_reader.reading.events import Event, Line, SceneRead
 from gaze_reader.reading.frames import Frame
 from gaze_reader.reading.loop_settings import LoopSettings
 from gaze_reader.reading.options import ReadingOptions
@@ -40,7 +40,7 @@ class ReaderNode(LifecycleNode):
     def __init__(self, recorder: Recorder | None = None, **node_options: Any) -> None:
         super().__init__("gaze_reader", **node_options)
         self.live: LiveReading | None = None
-        self.listeners: list[Callable[[Frame | Event], None]] = []
+        self.listeners: list[Callable[[Frame | Event], None]] = [self._log]
         self.parameters = Parameters(self, *self.GROUPS, changeable=lambda: self.live is None)
         self.outputs = ReaderOutputs(self)
         self._recorder = recorder
@@ -137,6 +137,12 @@ class ReaderNode(LifecycleNode):
         self.outputs.publish(news, header, self.live.intake)
         for listener in self.listeners:
             listener(news)
+
+    def _log(self, news: Frame | Event) -> None:
+        if isinstance(news, Line):
+            self.get_logger().info(news.text)
+        elif isinstance(news, SceneRead):
+            self.get_logger().info(f"read {news.words} words; resting until the text changes")
 
     def _after_slice(self) -> None:
         assert self.live

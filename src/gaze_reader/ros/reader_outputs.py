@@ -22,10 +22,12 @@ from gaze_reader.ros import markers, topics
 from gaze_reader.ros.intake import Intake
 from gaze_reader.ros.messages import image_message
 from gaze_reader.ros.serialization import POINT_STAMPED, STRING
+from gaze_reader.view.belief import belief_record
 
 _WORDS_KEPT = 5000
 _LINES_KEPT = 500
 _PICTURE_PERIOD = 0.09
+_RESTING_BELIEF_PERIOD = 0.5
 
 
 class ReaderOutputs:
@@ -35,10 +37,11 @@ class ReaderOutputs:
         self._text = node.create_publisher(String, topics.TEXT, topics.latched(_LINES_KEPT))
         self._state = node.create_publisher(String, topics.STATE, topics.latched(1))
         self._debug_image = node.create_publisher(Image, topics.DEBUG_IMAGE, 1)
+        self._belief = node.create_publisher(String, topics.BELIEF, 1)
         self._markers = node.create_publisher(MarkerArray, topics.MARKERS, 100)
         self._published_state = ""
         self._scene: deque[Word] = deque(maxlen=_WORDS_KEPT)
-        self._next_picture = 0.0
+        self._next_picture = self._believed_at = 0.0
         self.record: Callable[[str, str, bytes], None] | None = None
 
     def state(self, state: str) -> None:
@@ -68,12 +71,24 @@ class ReaderOutputs:
             self._next_picture = time.monotonic() + _PICTURE_PERIOD
             with suppress(GazeReaderError):
                 self._debug_image.publish(image_message(header, intake.picture()))
+        if self._belief.get_subscription_count():
+            self._publish_belief(news, intake)
 
     def scene_text(self, intake: Intake) -> str:
         """The lines read so far in the present scene."""
-        words = list(self._scene)[max(0, len(self._scene) - intake.reader.state.words) :]
-        lines = groupby(words, lambda word: word.line)
+        lines = groupby(self._scene_words(intake), lambda word: word.line)
         return "\n".join(" ".join(word.text for word in line) for _, line in lines)
+
+    def _scene_words(self, intake: Intake) -> list[Word]:
+        return list(self._scene)[max(0, len(self._scene) - intake.reader.state.words) :]
+
+    def _publish_belief(self, news: Frame | Event, intake: Intake) -> None:
+        resting = intake.reader.state.activity == "resting" and isinstance(news, Frame)
+        period = _RESTING_BELIEF_PERIOD if resting else _PICTURE_PERIOD
+        if time.monotonic() > self._believed_at + period:
+            self._believed_at = time.monotonic()
+            record = belief_record(intake.reader.line_reader, self._scene_words(intake))
+            self._belief.publish(String(data=json.dumps(record, ensure_ascii=False)))
 
     def _publish(self, publisher: Publisher, message_type: str, message: object) -> None:
         publisher.publish(message)

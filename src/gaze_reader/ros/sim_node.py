@@ -11,6 +11,7 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image, JointState
 from std_msgs.msg import Header, String
 from trajectory_msgs.msg import JointTrajectory
 
+from gaze_reader import arrays
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.head.controller import unit_ray
 from gaze_reader.head.joints import Joints
@@ -116,11 +117,17 @@ class SimNode(Node):
     def publish_joints(self, state: JointState) -> None:
         self.joint_states.publish(state)
 
+    def info_message(self, header: Header) -> CameraInfo:
+        return camera_info_message(header, self.simulated.camera)
+
+    def raw_message(self, header: Header, pixels: arrays.Image) -> Image:
+        return image_message(header, pixels)
+
     def publish_frame(self, header: Header, frame: Frame) -> None:
         """An image is rendered only if someone subscribes to it."""
-        self.camera_info.publish(camera_info_message(header, self.simulated.camera))
+        self.camera_info.publish(self.info_message(header))
         if self.images.get_subscription_count():
-            self.images.publish(image_message(header, frame.image))
+            self.images.publish(self.raw_message(header, frame.image))
         if self.compressed.get_subscription_count():
             _, jpeg = cv2.imencode(".jpg", frame.image, (cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY))
             data = array("B", np.asarray(jpeg).tobytes())

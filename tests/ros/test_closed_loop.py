@@ -1,0 +1,65 @@
+"""The reader, head and simulator nodes together, on a poster twice as wide as the view."""
+
+import pytest
+
+pytest.importorskip("rclpy", reason='needs ROS 2, or pip install ".[ros]"')
+
+from gaze_reader.ros.diagnostics import ERROR
+from gaze_reader.ros.head_node import HeadNode
+from gaze_reader.ros.reader_node import ReaderNode
+from ros_faults import FaultySim
+from ros_robot import CARD, POSTER, SMALL_CARD, WIDE_POSTER, Robot, share_in_order
+
+
+def start(robot, *faults, profile=None, real=None):
+    """`real` is what only the simulator knows."""
+    profile = profile or {}
+    sim = robot.start(FaultySim, *faults, parameters=WIDE_POSTER | profile | (real or {}))
+    head = robot.start(HeadNode, parameters=profile)
+    return sim, head, robot.start(ReaderNode, parameters=profile)
+
+
+# benchmarks/ros_robustness.py tries each form and each fault alone.
+@pytest.mark.parametrize(
+    ("profile", "faults", "real"),
+    [
+        ({"config": "tiago"}, ["yuv422_yuy2", "padded_rows", "past_stamps", "crowded_joints"], {}),
+        ({"config": "reachy2"}, ["compressed", "future_stamps"], {"sim.distortion": -0.15}),
+        ({"config": "flir_ptu"}, ["nv21", "best_effort", "zero_info", "shuffled_stamps"], {}),
+        ({"head.command": "look_at"}, ["no_joints"], {}),
+        ({"field_of_view": 2.1}, ["no_info"], {}),
+    ],
+    ids=["trajectory", "positions", "joint_state", "look_at", "wrong_field_of_view"],
+)
+def test_the_poster_is_read_under_each_command_form_through_faulty_cameras(
+    robot, profile, faults, real
+):
+    start(robot, *faults, profile=profile, real=real)
+    assert share_in_order(robot.until_read(POSTER), POSTER) >= 0.95
+
+
+def test_reading_goes_on_after_the_camera_and_then_the_head_node_restart(robot):
+    sim, head, _ = start(robot)
+    robot.until(lambda: robot.words)
+    sim.faults = {"unplugged"}
+    robot.until_reported("gaze_reader: camera", "no images")
+    robot.end(head)
+    sim.faults = {"best_effort"}
+    robot.start(HeadNode)
+    assert share_in_order(robot.until_read(POSTER), POSTER) >= 0.95
+
+
+def test_a_wrong_sign_stops_the_head_and_says_so(robot):
+    sim, _, _ = start(robot, real={"head.pan_sign": -1})
+    assert robot.until_reported("gaze_reader: reader", "head.pan_sign").level == ERROR
+    robot.until_reported("gaze_head: head", "held")
+    assert len(sim.commands) <= 6 and abs(sim.simulated.pose.pan) < 1.2
+
+
+def test_two_robots_in_their_own_namespaces_do_not_mix(robot):
+    with Robot() as other:
+        start(robot)
+        other_sim, _, _ = start(other, real=SMALL_CARD | {"sim.span": 0.7})
+        assert share_in_order(robot.until_read(POSTER), POSTER) >= 0.95
+        assert other.until_read(CARD) == CARD.split()
+        assert abs(other_sim.simulated.pose.pan) < 0.2
