@@ -68,7 +68,7 @@ class Lexicon:
     def __len__(self) -> int:
         return len(self.words)
 
-    def __contains__(self, word: str) -> bool:
+    def __contains__(self, word: object) -> bool:
         return word in self.index
 
     def merged(self, other: "Lexicon") -> "Lexicon":

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from copy import copy
-from itertools import count, groupby
+from itertools import count
+from math import prod
 
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.language.letter_code import END
@@ -10,7 +11,8 @@ from gaze_reader.planning.planner import Guess, SeenLetters
 
 # The odds that a word is unknown, and the chance that one of its cells passes for a known word's.
 _UNKNOWN_ODDS = 0.1
-_CHANCE_MATCH = 0.15
+_CHANCE_MATCH = {**dict.fromkeys("aeiou", 0.3), **dict.fromkeys("lnrst", 0.13), END: 0.2}
+_CHANCE_MATCH_OF_OTHERS = 0.07
 _MOST_DOUBT = 0.01
 
 
@@ -52,10 +54,17 @@ class LetterPlanner(ABC):
         # A word's unknown relatives mostly differ from it in the ending.
         if end - 1 in guess.predicted:
             return end - 1
-        matched = end + 1 - len(guess.predicted)
-        odds_of_impostor = _UNKNOWN_ODDS * self.vocabulary * _CHANCE_MATCH**matched
+        chances = [
+            _CHANCE_MATCH.get(letter, _CHANCE_MATCH_OF_OTHERS) for letter in (*guess.text, END)
+        ]
+        matched = [cell for cell in range(end + 1) if cell in seen]
+        odds_of_impostor = _UNKNOWN_ODDS * self.vocabulary * prod(chances[cell] for cell in matched)
         if odds_of_impostor > _MOST_DOUBT:
-            return _middle_of_longest_run(guess.predicted)
+            # The most telling look is at a rare letter, far from those already seen.
+            return max(
+                guess.predicted,
+                key=lambda cell: min(abs(cell - other) for other in matched) / chances[cell],
+            )
         return Guess(guess.text, guess.confidence / (1 + odds_of_impostor), guess.predicted)
 
 
@@ -72,9 +81,3 @@ def _checked(threshold: float) -> float:
     if not 0 <= threshold <= 1:
         raise GazeReaderError(f"the threshold is {threshold}; it must be from 0 to 1")
     return threshold
-
-
-def _middle_of_longest_run(cells: tuple[int, ...]) -> int:
-    runs = groupby(enumerate(cells), key=lambda pair: pair[1] - pair[0])
-    longest = max(([cell for _, cell in run] for _, run in runs), key=len)
-    return longest[len(longest) // 2]

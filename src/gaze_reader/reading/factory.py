@@ -36,17 +36,16 @@ def make_line_reader(options: ReadingOptions) -> LineReader:
     prior = WordPrior(lexicon, context)
     recogniser = open_recogniser(options.ocr, options.language, options.ocr_models)
     _check_letters(lexicon, recogniser.alphabet, options)
-    reader: CellLineReader | PeripheralLineReader
-    if options.planner == "bayes":
-        bayes = BayesPlanner(SURE, LEAST_BITS_A_SECOND)
-        reader = PeripheralLineReader(recogniser, prior, bayes, options.fovea)
-    else:
+    bayes = BayesPlanner(SURE, LEAST_BITS_A_SECOND)
+    whole_words = PeripheralLineReader(recogniser, prior, bayes, options.fovea)
+    reader: CellLineReader | PeripheralLineReader = whole_words
+    if options.planner != "bayes":
         planner = _letter_planner(options, lexicon)
         reader = CellLineReader(recogniser, prior, planner, options.fovea or 1)
     if options.learn:
         from gaze_reader.reading.learning import LearningLineReader
 
-        return LearningLineReader(reader, lexicon, context, options)
+        return LearningLineReader(reader, whole_words, lexicon, context, options)
     return reader
 
 

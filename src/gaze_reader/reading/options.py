@@ -16,6 +16,8 @@ class ReadingOptions(Settings):
     lexicon: str = setting("", "Lexicon file to use in place of the language's word list.")
     words: str = setting("", "Lexicon file of your own words, added to the word list.")
     context: str = setting("", "Context model file to use in place of the language's own.")
+    learn: bool = setting(False, "Learn new words while reading, and use those learned before.")
+    learned: str = setting("", "File that keeps the learned words. Empty is the user's own.")
     fovea: int = setting(
         0,
         "Cells that one look takes in. 0 is the planner's own: the whole word for bayes, else 1.",

@@ -1,0 +1,124 @@
+"""A line reader that learns the new words it reads, and uses them from the next line on."""
+
+from collections.abc import Iterator
+
+from gaze_reader.errors import GazeReaderError
+from gaze_reader.language.context import Context
+from gaze_reader.language.learned_words import LearnedWords, learned_path
+from gaze_reader.language.learner import Learner
+from gaze_reader.language.lexicon import ITALIAN_VERBS, Lexicon, load_lexicon
+from gaze_reader.language.lexicon_languages import language_code
+from gaze_reader.language.map_file import load_map
+from gaze_reader.language.map_growing import GrowingMap
+from gaze_reader.language.map_training import train_map
+from gaze_reader.language.word_prior import WordPrior
+from gaze_reader.planning.catalog import letter_planner
+from gaze_reader.planning.planner import Planner, SeenLetters
+from gaze_reader.planning.skipping import MapPlanner
+from gaze_reader.reading.cell_reader import CellLineReader
+from gaze_reader.reading.line_reader import PeripheralLineReader
+from gaze_reader.reading.options import ReadingOptions
+from gaze_reader.reading.word_steps import ReadWord, Step, View
+from gaze_reader.vision.lines import TextLine
+
+
+class LearningLineReader:
+    """Reads with `inner`. If that sees one cell at a time, `whole_words` confirms its new words.
+
+    Only the learned words are stored: the model and lexicon files are never written to.
+    """
+
+    def __init__(
+        self,
+        inner: CellLineReader | PeripheralLineReader,
+        whole_words: PeripheralLineReader,
+        lexicon: Lexicon,
+        context: Context,
+        options: ReadingOptions,
+    ) -> None:
+        self._inner, self._whole_words = inner, whole_words
+        self._lexicon, self._context, self._planner_name = lexicon, context, options.planner
+        self._map = self.planner.map if isinstance(self.planner, MapPlanner) else None
+        self._store = LearnedWords(learned_path(options.learned), language_code(options.language))
+        self._learner = Learner(self._store, self._knows, lexicon)
+        self._lessons = dict(self._store.learned)
+        self._after_hyphen = False
+        self._take_lessons()
+
+    @property
+    def candidates(self) -> list[tuple[str, float]]:
+        return self._inner.candidates
+
+    @property
+    def planner(self) -> Planner[SeenLetters] | None:
+        return self._inner.planner if isinstance(self._inner, CellLineReader) else None
+
+    def forget(self) -> None:
+        self._inner.forget()
+        self._after_hyphen = False
+
+    def read(
+        self,
+        view: View,
+        line: TextLine,
+        cut_start: bool = False,
+        cut_end: bool = False,
+        resumes: bool = False,
+    ) -> Iterator[Step]:
+        self._take_lessons()
+        start = 0.0
+        for step in self._inner.read(view, line, cut_start, cut_end, resumes):
+            if isinstance(step, ReadWord):
+                self._study(step, view, line.between(start, step.end))
+                start = step.end
+            yield step
+
+    def _study(self, word: ReadWord, view: View, band: TextLine) -> None:
+        hyphenated = word.text.endswith("-")
+        is_part, self._after_hyphen = self._after_hyphen or hyphenated, hyphenated
+        if is_part or word.predicted or not self._learner.wants(word.text):
+            return
+        doubt = 1 - word.confidence
+        if self._inner is not self._whole_words:
+            # Lone letters are misread in ways that whole words are not, and the reverse.
+            self._whole_words.forget()
+            again = [s for s in self._whole_words.read(view, band) if isinstance(s, ReadWord)]
+            agrees = again and again[-1].text.lower() == word.text.lower()
+            doubt = doubt * (1 - again[-1].confidence) if agrees else 1
+        if learned := self._learner.observe(word.text, 1 - doubt):
+            self._lessons[learned] = self._store.learned[learned]
+
+    def _knows(self, word: str) -> bool:
+        return self._map.novelty(word) < 1 if self._map else word in self._lexicon
+
+    def _take_lessons(self) -> None:
+        counts, self._lessons = self._lessons, {}
+        if not counts:
+            return
+        new = Lexicon.from_counts(pair for pair in counts.items() if pair[0] not in self._lexicon)
+        if new:
+            self._lexicon = self._lexicon.merged(new)
+            self._inner.prior = WordPrior(self._lexicon, self._context)
+        if not isinstance(self._inner, CellLineReader):
+            return
+        if isinstance(self._map, GrowingMap):
+            for word, count in counts.items():
+                self._map.learn(word, count)
+            self._inner.planner = MapPlanner(self._map)
+        else:
+            self._inner.planner = letter_planner(self._planner_name, self._lexicon)
+
+
+def learning_map_planner(model: str) -> MapPlanner:
+    """A planner whose map can learn. With no model it starts out knowing no words."""
+    if not model:
+        return MapPlanner(GrowingMap.untrained())
+    if model == ITALIAN_VERBS:
+        return MapPlanner(train_map(load_lexicon(ITALIAN_VERBS)))
+    lexical_map = load_map(model)
+    if not isinstance(lexical_map, GrowingMap):
+        raise GazeReaderError(
+            f"{model} is a fixed map, which cannot learn while reading; "
+            "`gaze-reader train` makes a growing one by default"
+        )
+    return MapPlanner(lexical_map)
