@@ -1,7 +1,6 @@
 """The default confusion matrix, from how much rendered letters overlap."""
 
 from functools import cache
-from importlib.metadata import distribution
 from string import ascii_lowercase
 
 import cv2
@@ -9,9 +8,9 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from gaze_reader.arrays import Floats
+from gaze_reader.fonts import sans_font
 from gaze_reader.language.confusion import LetterConfusion
 
-_FONT = "matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"
 _SIZE_PX = 32
 _BLUR_PX = 1.0
 _SHIFTS_PX = [(down, right) for down in range(-6, 7, 2) for right in range(-4, 5)]
@@ -22,7 +21,7 @@ _NATS_PER_DISTANCE = 6.3
 @cache
 def rendered_confusion() -> LetterConfusion:
     """P(b | a) falls exponentially with the distance between the best-aligned images of a and b."""
-    font = ImageFont.truetype(str(distribution("matplotlib").locate_file(_FONT)), _SIZE_PX)
+    font = sans_font(_SIZE_PX)
     glyphs = np.array([_glyph(letter, font) for letter in ascii_lowercase])
     overlaps = [
         np.tensordot(glyphs, np.roll(glyphs, shift, axis=(1, 2)), axes=([1, 2], [1, 2]))
