@@ -24,10 +24,12 @@
 
   <!-- docs/install.md has the pip line for what rosdep cannot supply. -->
   <exec_depend>python3-aiohttp</exec_depend>
+  <exec_depend>python3-aiohttp</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numba</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-tqdm</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>tesseract-ocr</exec_depend>

@@ -35,9 +35,3 @@ def cpu_seconds(process):
 def megabytes(process, field="VmRSS"):
     status = Path(f"/proc/{process.pid}/status").read_text()
     return int(status.partition(f"{field}:")[2].split()[0]) / 1024
-
-
-def print_table(header, rows):
-    print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
-    for row in rows:
-        print(f"| {' | '.join(row)} |", flush=True)

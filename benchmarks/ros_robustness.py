@@ -1,6 +1,6 @@
 """The wide poster through real nodes in separate processes: each command form, fault and restart.
 
-Usage: ros_robustness.py [CASE...]
+python benchmarks/ros_robustness.py [CASE...]
 """
 
 import sys
@@ -9,7 +9,8 @@ from contextlib import suppress
 from functools import partial
 from subprocess import DEVNULL
 
-from ros_harness import FAULTY_SIM, POSTER, WIDE_POSTER, Robot, node, print_table, share_in_order
+from ros_harness import FAULTY_SIM, POSTER, WIDE_POSTER, Robot, node, share_in_order
+from scoring import print_header, print_row
 
 CAMERA_FAULTS = (
     "yuv422_yuy2 uyvy nv12 nv21 nv24 bayer_rggb8 bayer_grbg16 mono16 rgba8 padded_rows wrong_step "
@@ -59,5 +60,6 @@ CASES = {
 }
 
 if __name__ == "__main__":
-    rows = ((name, f"{read_poster(**CASES[name]):.0%}") for name in sys.argv[1:] or CASES)
-    print_table(("Case", "Words right and in order"), rows)
+    print_header("Case", "Words right and in order")
+    for name in sys.argv[1:] or CASES:
+        print_row(name, f"{read_poster(**CASES[name]):.0%}")

@@ -13,7 +13,8 @@ from contextlib import ExitStack, contextmanager
 from subprocess import DEVNULL, PIPE
 from tempfile import TemporaryDirectory
 
-from ros_harness import GAZE_READER, POSTER, node, print_table, share_in_order
+from ros_harness import GAZE_READER, POSTER, node, share_in_order
+from scoring import print_header, print_row
 
 DELAY_MS = 50
 ROBOT, DESK = f"gaze_robot_{os.getpid()}", f"gaze_desk_{os.getpid()}"
@@ -32,7 +33,7 @@ def ip(*arguments):
     return subprocess.run(["ip", *arguments], check=True, stdout=PIPE, text=True).stdout
 
 
-def start(stack, host, command, **options):
+def start(stack, host, command, peers="", **options):
     """Each host has a /dev/shm of its own, so that nothing can go round the wire."""
     alone = [
         "ip",
@@ -44,7 +45,10 @@ def start(stack, host, command, **options):
         'mount -t tmpfs none /dev/shm && exec "$@"',
         "sh",
     ]
-    environment = os.environ | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET"}
+    environment = os.environ | {
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET",
+        "ROS_STATIC_PEERS": peers,
+    }
     process = stack.enter_context(
         subprocess.Popen([*alone, *command], env=environment, text=True, **options)
     )
@@ -109,23 +113,26 @@ def read_from_the_desk():
 def images_seen_from_the_desk(command):
     with ExitStack() as stack:
         start(stack, ROBOT, command, stdout=DEVNULL, stderr=DEVNULL)
-        neighbour = start(stack, DESK, [sys.executable, "-c", LIST_IMAGE_TOPICS], stdout=PIPE)
+        neighbour = start(
+            stack, DESK, [sys.executable, "-c", LIST_IMAGE_TOPICS], LINKS[ROBOT][1], stdout=PIPE
+        )
         return neighbour.communicate(timeout=90)[0].strip()
 
 
 def rows():
     yield f"Words right and in order, compressed, {DELAY_MS} ms each way", read_from_the_desk()
     for name, command in {
-        "demo": [*GAZE_READER, "demo", "--keep-running"],
         "sim_head": node("sim_head"),
         "sim_head --network": [*node("sim_head"), "--network"],
     }.items():
         yield (
-            f"Image topics of `{name}` that the other host sees",
+            f"Image topics of `{name}` that a static peer sees",
             images_seen_from_the_desk(command),
         )
 
 
 if __name__ == "__main__":
     with two_hosts():
-        print_table(("On two hosts", "Result"), rows())
+        print_header("On two hosts", "Result")
+        for row in rows():
+            print_row(*row)

@@ -1,4 +1,7 @@
-"""Memory of `gaze-reader run` over changing pages. Usage: ros_soak.py [MINUTES]"""
+"""Memory of `gaze-reader run` over changing pages.
+
+python benchmarks/ros_soak.py [MINUTES]
+"""
 
 import random
 import sys
@@ -8,7 +11,8 @@ from contextlib import suppress
 from statistics import median
 from subprocess import DEVNULL
 
-from ros_harness import GAZE_READER, Robot, megabytes, node, print_table, share_in_order
+from ros_harness import GAZE_READER, Robot, megabytes, node, share_in_order
+from scoring import print_header, print_row
 from std_msgs.msg import String
 
 from gaze_reader.language.lexicon import language_lexicon
@@ -50,25 +54,8 @@ if __name__ == "__main__":
     fifth = max(1, len(warm) // 5)
     first, last = median(warm[:fifth]), median(warm[-fifth:])
     right = sum(share for *_, share in pages) / len(pages)
-    print_table(
-        (
-            "Minutes",
-            "Pages",
-            "Words right",
-            "MB after warm-up",
-            "MB at the end",
-            "Growth",
-            "Most MB",
-        ),
-        [
-            (
-                f"{seconds / 60:g}",
-                str(len(pages)),
-                f"{right:.1%}",
-                f"{first:.0f}",
-                f"{last:.0f}",
-                f"{last / first - 1:+.1%}",
-                f"{max(warm):.0f}",
-            )
-        ],
-    )
+    print_header(f"{seconds / 60:g} minutes, {len(pages)} pages", "")
+    print_row("Words right and in order", f"{right:.1%}")
+    print_row("Memory after warm-up and at the end, MB", f"{first:.0f}, {last:.0f}")
+    print_row("Growth", f"{last / first - 1:+.1%}")
+    print_row("Most memory, MB", f"{max(warm):.0f}")

@@ -72,15 +72,14 @@ def test_robot_says_what_it_waits_for(robot):
         robot.until_reported("gaze_head: head", "no joint states")
 
 
-def test_webcam_names_a_missing_device_and_stays_on_this_machine(robot, monkeypatch):
-    monkeypatch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", "OFF")
+def test_webcam_names_a_missing_device_and_keeps_every_node_on_this_machine(robot):
     with launched(robot, "webcam", "source:=99") as launch:
         robot.until_reported("gaze_sim: camera", "/dev/video99 is missing")
         lists = Path(f"/proc/{launch.pid}/task").glob("*/children")
         nodes = [pid for children in lists for pid in children.read_text().split()]
-        assert len(nodes) == 3
-        for pid in nodes:
-            assert b"DISCOVERY_RANGE=LOCALHOST" in Path(f"/proc/{pid}/environ").read_bytes()
+        assert [b"--local" in Path(f"/proc/{pid}/cmdline").read_bytes() for pid in nodes] == 3 * [
+            True
+        ]
 
 
 def test_replay_reads_a_short_bag_each_time_it_loops(robot, tmp_path):

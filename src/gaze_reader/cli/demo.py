@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import random
 import sys
 import uuid
 from functools import partial
@@ -19,7 +20,7 @@ from gaze_reader.cli.ros_options import (
 )
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.reading.events import Word
-from gaze_reader.ros.environment import THIS_MACHINE_ONLY, require_ros
+from gaze_reader.ros.environment import keep_on_this_machine, require_ros
 from gaze_reader.ros.executables import interrupt_once
 from gaze_reader.sim.settings import SimSettings
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from gaze_reader.ros.reader_node import ReaderNode
 
 _BLANK_SECONDS = 3.0
+_DOMAINS = range(215, 233)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,7 +53,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     require_ros()
     interrupt_once()
-    os.environ.update(THIS_MACHINE_ONLY)
+    keep_on_this_machine()
+    # With a domain and a namespace of its own, the demo cannot move a real head on this machine.
+    users_domain = os.environ.get("ROS_DOMAIN_ID")
+    os.environ["ROS_DOMAIN_ID"] = random.choice(
+        [d for d in map(str, _DOMAINS) if d != users_domain]
+    )
     import cv2
 
     from gaze_reader.ros.process import Process
@@ -69,8 +76,8 @@ def run(args: argparse.Namespace) -> int:
         )
     args.keep_running |= args.view
     world = {f"sim.{name}": value for name, value in given_settings(args, SimSettings).items()}
-    # In a namespace of its own, the demo cannot move a real head on this machine.
-    with Process(["--ros-args", "-r", f"__ns:=/demo_{uuid.uuid4().hex[:8]}"]) as process:
+    namespace = f"__ns:=/demo_{uuid.uuid4().hex[:8]}"
+    with Process(["--ros-args", "-r", namespace, "-p", "use_sim_time:=false"]) as process:
         sim = process.create(SimNode, **node_options(args, **world))
         reader, others = start_reader(process, args)
         assert reader.live

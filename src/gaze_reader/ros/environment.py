@@ -9,10 +9,9 @@ from gaze_reader.errors import GazeReaderError
 
 CONFIG_FOLDER = Path(__file__).parent.parent / "config"
 SHARED_MEMORY_PROFILE = CONFIG_FOLDER / "shared_memory.xml"
-_PROFILE_VARIABLES = {
-    "jazzy": "FASTRTPS_DEFAULT_PROFILES_FILE",
-    "kilted": "FASTDDS_DEFAULT_PROFILES_FILE",
-}
+LOOPBACK_PROFILE = CONFIG_FOLDER / "loopback.xml"
+# As Jazzy and Kilted name it.
+_PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 _OWN_PROFILE_FILES = ("DEFAULT_FASTRTPS_PROFILES.xml", "DEFAULT_FASTDDS_PROFILES.xml")
 
 # Keeps a process out of sight of other machines. A sourced ROS 2 sets the range to SUBNET itself,
@@ -33,8 +32,28 @@ def require_ros() -> None:
 
 
 def use_shared_memory(environment: MutableMapping[str, str] = os.environ) -> None:
-    """Name the shipped Fast DDS profile, unless the user has chosen transports of their own."""
-    variables = [*_PROFILE_VARIABLES.values(), "FASTDDS_BUILTIN_TRANSPORTS"]
-    if any(map(environment.get, variables)) or any(map(os.path.exists, _OWN_PROFILE_FILES)):
-        return
-    environment.update(dict.fromkeys(_PROFILE_VARIABLES.values(), str(SHARED_MEMORY_PROFILE)))
+    """Name the shipped Fast DDS profile, unless transports have been chosen already."""
+    if not _chosen_transports(environment):
+        environment.update(dict.fromkeys(_PROFILE_VARIABLES, str(SHARED_MEMORY_PROFILE)))
+
+
+def keep_on_this_machine(environment: MutableMapping[str, str] = os.environ) -> None:
+    """Hide this process from other hosts and, where the transports are ours to choose, bar them.
+
+    LOCALHOST discovery still answers a host that names this one as a static peer.
+    """
+    from rclpy.utilities import get_rmw_implementation_identifier
+
+    environment.update(THIS_MACHINE_ONLY)
+    ours = _chosen_transports(environment) <= {str(SHARED_MEMORY_PROFILE), str(LOOPBACK_PROFILE)}
+    if ours and "fastrtps" in get_rmw_implementation_identifier():
+        environment.update(dict.fromkeys(_PROFILE_VARIABLES, str(LOOPBACK_PROFILE)))
+        # Any other range would add a transport on every interface.
+        environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "SYSTEM_DEFAULT"
+
+
+def _chosen_transports(environment: MutableMapping[str, str]) -> set[str]:
+    named = (
+        environment.get(name, "") for name in (*_PROFILE_VARIABLES, "FASTDDS_BUILTIN_TRANSPORTS")
+    )
+    return {*filter(None, named), *filter(os.path.exists, _OWN_PROFILE_FILES)}

@@ -1,12 +1,11 @@
 """The programs that `ros2 run` and the launch files start."""
 
-import os
 import signal
 import sys
 from importlib import import_module
 
 from gaze_reader.errors import GazeReaderError
-from gaze_reader.ros.environment import THIS_MACHINE_ONLY, require_ros
+from gaze_reader.ros.environment import keep_on_this_machine, require_ros
 
 NODES = {
     "reader": ("reader_node", "ReaderNode"),
@@ -36,12 +35,12 @@ def interrupt_once() -> None:
 
 
 def main(name: str) -> int:
-    """Run the node `name` until it is interrupted."""
+    """Run the node `name` until it is interrupted. --local and --network say who may see it."""
     interrupt_once()
-    if name in IMAGE_SOURCES and "--network" not in sys.argv:
-        os.environ.update(THIS_MACHINE_ONLY)
     try:
         require_ros()
+        if "--local" in sys.argv or (name in IMAGE_SOURCES and "--network" not in sys.argv):
+            keep_on_this_machine()
         from gaze_reader.ros.process import Process
 
         module, node_class = NODES[name]

@@ -9,8 +9,6 @@ from launch.launch_description import LaunchDescription
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from gaze_reader.ros.environment import THIS_MACHINE_ONLY
-
 # Argument: description, and the parameter that it sets unless it is left empty.
 ARGUMENTS = {
     "namespace": ("Namespace of the nodes and their topics.", ""),
@@ -82,18 +80,17 @@ def _nodes(
             if ARGUMENTS[name][1] and value != ""
         }
         # A robot's launch has no `network`: its camera is on ROS already, as its owner set it up.
-        network = given.get("network", True)
+        reach = ["--network" if given["network"] else "--local"] if "network" in given else None
         return [
             Node(
                 package="gaze_reader",
                 executable=executable,
                 namespace=given["namespace"] or None,
                 parameters=[parameters] if parameters else None,
-                arguments=["--network"] if given.get("network") else None,
-                additional_env=None if network else THIS_MACHINE_ONLY,
+                arguments=reach,
                 output="screen",
                 # Without its reader or its images, the rest would idle and look hung.
-                on_exit=Shutdown() if "network" in given else None,
+                on_exit=Shutdown() if reach else None,
             )
             for executable in [*executables, *(["view"] if given["view"] else [])]
         ]

@@ -33,7 +33,7 @@ class Parameters:
         self._node, self._changeable = node, changeable
         descriptor = ParameterDescriptor(description=CONFIG_DESCRIPTION, read_only=True)
         defaults = load_config(node.declare_parameter("config", "", descriptor).value)
-        if defaults.get("use_sim_time"):
+        if defaults.get("use_sim_time") and "use_sim_time" not in node._parameter_overrides:
             node.set_parameters([Parameter("use_sim_time", value=True)])
         self._declared = {name: field for g in groups for name, field in declarations(g).items()}
         for name, declared in self._declared.items():
