@@ -45,7 +45,7 @@ class Mount(Settings):
         bounds=(-3.15, 3.15),
     )
     deadband: float = setting(
-        0.15,
+        0.1,
         "Targets within this many radians of where the head is aimed leave it still. "
         "0 follows every fixation.",
         bounds=(0.0, 1.0),

@@ -1,6 +1,6 @@
 """What to do next in a scene: read a stretch of a line, or turn the head to see more."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,16 +25,21 @@ class Read:
     band: TextLine
     cut_start: bool
     cut_end: bool
+    resumes: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Turn:
-    """Aim at `target` in order to see `wanted`. Giving up covers `radius` around that."""
+    """Aim at `target` in order to see `wanted`. Giving up covers `radius` around that.
+
+    It has a `row` if it looks for more of that one.
+    """
 
     target: Points
     wanted: Points
     radius: float
     exploring: bool
+    row: Sequence[TextLine] = ()
 
 
 class Agenda:
@@ -123,7 +128,7 @@ class Agenda:
         if reads and not reads[0].cut_start:
             return reads[0]
         ahead = min((end - start) / 2, np.clip(4 * line.height, *LEAD * view.grey.shape[1]))
-        turn = Turn(line.at(start + ahead), line.at(start), line.height / 2, exploring=False)
+        turn = Turn(line.at(start + ahead), line.at(start), line.height / 2, False, row)
         if can_turn and self._is_wanted(turn.wanted[None], exploring=False).all():
             return turn
         return reads[0] if reads else None
@@ -134,7 +139,7 @@ class Agenda:
         for first, last, cut_start, cut_end in parts_in_view(view, line, start, end):
             untried = np.sum(self._ledger.tried.at(line.at(samples(first, last))) == 0)
             if untried >= LEAST_RUN * line.height or not (cut_start or cut_end):
-                yield Read(row, line.between(first, last), cut_start, cut_end)
+                yield Read(row, line.between(first, last), cut_start, cut_end, first == start > 0)
 
     def _explore(self, view: View, row: list[TextLine], way: int) -> Turn | None:
         """A turn to unseen ground where text could come before (-1) or after (1) this row."""
@@ -152,7 +157,8 @@ class Agenda:
             return None
         # Aiming close to the text keeps enough of it in view to place that view by.
         wanted, anchor = points[unseen][0], np.vstack(anchors)[unseen][0]
-        return Turn(0.75 * anchor + 0.25 * wanted, wanted, most, exploring=True)
+        along_row = self._overflows and unseen[: len(beside)].any()
+        return Turn(0.75 * anchor + 0.25 * wanted, wanted, most, True, row if along_row else ())
 
     def _is_wanted(self, points: Points, exploring: bool) -> Floats:
         wanted = np.ones(len(points), bool)

@@ -78,7 +78,8 @@ class Sheet:
 
     def render(self, grid: Grid, interpolation: int = cv2.INTER_LINEAR) -> Image:
         across, down = (
-            part * self.scale - int(at) for part, at in zip(grid, self.origin, strict=True)
+            cv2.addWeighted(part, self.scale, part, 0, -int(at))
+            for part, at in zip(grid, self.origin, strict=True)
         )
         return cv2.remap(self.pixels, across, down, interpolation)
 

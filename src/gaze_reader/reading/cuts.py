@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from gaze_reader.arrays import Floats
+from gaze_reader.arrays import Floats, Points
 from gaze_reader.reading.view import View
 from gaze_reader.vision.lines import TextLine
 
@@ -32,6 +32,13 @@ def runs_of(along: Floats, holds: Floats) -> Iterator[tuple[float, float]]:
     edges = np.flatnonzero(np.diff(np.r_[False, holds, False]))
     for first, past in edges.reshape(-1, 2):
         yield float(along[first]), float(along[past - 1])
+
+
+def is_on(line: TextLine, point: Points, slack: float = 0.0) -> bool:
+    """Whether `point` is in the line's band, made longer by `slack` heights at each end."""
+    along = line.along(point)
+    within = abs(along - line.length / 2) <= line.length / 2 + slack * line.height
+    return bool(within and np.hypot(*(point - line.at(along))) < line.height / 2)
 
 
 def parts_in_view(view: View, line: TextLine, start: float, end: float) -> Iterator[Part]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from gaze_reader.arrays import Image, Points
 from gaze_reader.reading.events import Event, Fixation, Word
-from gaze_reader.reading.ledger import SURE
+from gaze_reader.reading.repeats import SURE
 from gaze_reader.reading.scene import Scene
 from gaze_reader.reading.view import View
 

@@ -134,6 +134,7 @@ class Feed:
         """Wait for a picture that holds for `seconds`. False if none does by `deadline`."""
         held, since = self.thumbnail, self.now
         while self.now < deadline and (yield from self.next()):
+            yield from self.until(min(since + seconds, deadline))
             if self.thumbnail.changes(held).any():
                 held, since = self.thumbnail, self.now
             elif self.now - since >= seconds:

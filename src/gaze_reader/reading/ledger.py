@@ -1,18 +1,18 @@
 """What has been read of a scene, so that each word is reported once."""
 
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
 
 import numpy as np
 
-from gaze_reader.arrays import Image, Points
+from gaze_reader.arrays import Image
 from gaze_reader.reading.chart import Sheet
-from gaze_reader.reading.mosaic import touches
+from gaze_reader.reading.cuts import is_on
+from gaze_reader.reading.mosaic import Mosaic, touches
+from gaze_reader.reading.repeats import SURE, Verdict, judged, resembles
 from gaze_reader.reading.view import View
 from gaze_reader.reading.word_steps import ReadWord
 from gaze_reader.vision.lines import TextLine
 
-SURE = 0.9
 # How long words that were hidden, blurred or lost track of are still recognised as reported.
 MEMORY_SECONDS = 5.0
 MOST_STALE = 500
@@ -21,11 +21,15 @@ _PAINTED_THICKNESS = 0.6
 
 @dataclass(eq=False)
 class Passage:
-    """A stretch of a line and the words read on it. One that was `blurred` is tried again."""
+    """A stretch of a line and the words read on it.
+
+    One that was `blurred` is tried again. One that is `adrift` has its band on an earlier chart.
+    """
 
     band: TextLine
     words: list[ReadWord]
     blurred: bool = False
+    adrift: bool = False
     lost_at: float = 0.0
 
 
@@ -64,13 +68,23 @@ class Ledger:
         if lost or changed.any():
             self._retire(lost, now)
 
+    def release_slipped(self, mosaic: Mosaic, now: float) -> None:
+        """Text that parallax moves by a pixel at a time never changes, yet leaves its place."""
+        slipped = [passage for passage in self.passages if not mosaic.has_text_along(passage.band)]
+        if slipped:
+            self._retire(slipped, now)
+
     def handed_over(self, now: float) -> list[Passage]:
         """All the words, for a scene that goes on from this one."""
         self._retire(self.passages, now)
-        return self.stale
+        return [replace(passage, adrift=True) for passage in self.stale]
 
     def covers(self, word: ReadWord) -> bool:
         return bool(self.read.at(word.outline.mean(axis=0)[None])[0])
+
+    def beside(self, band: TextLine, moving: bool) -> list[Passage]:
+        """Passages so close to `band` that it may be part of one, found again a little aside."""
+        return [p for p in self.passages if p.words and _overlap(p.band, band, float(moving))]
 
     def had_words_on(self, band: TextLine) -> bool:
         return any(_overlap(band, old.band) for old in self.stale)
@@ -84,83 +98,32 @@ class Ledger:
         for passage in kept:
             self.record(passage.band, passage)
 
-    def news(self, band: TextLine, words: list[ReadWord], moving: bool) -> list[ReadWord]:
-        """Those of `words` to report: all of a line that says something else, or what it adds.
-
-        Where a word was read better before, that reading takes its place in `words`.
-        """
-        # In a moving picture, a line may slip off the place where it counts as read.
-        slipped = [replace(p) for p in self.passages if moving and _overlap(p.band, band)]
-        known = {old: _alignment(words, old.words) for old in self.stale + slipped}
-        fresh = set(range(len(words)))
-        for old in sorted(known, key=lambda old: -len(known[old])):
-            pairs = {new: was for new, was in known[old].items() if new in fresh}
-            if not pairs or _contradicts(words, fresh, old.words, pairs):
-                continue
-            fresh -= set(pairs)
-            for new, was in pairs.items():
-                words[new] = _better(words[new], old.words[was])
-            old.words = [word for at, word in enumerate(old.words) if at not in pairs.values()]
-        sure = {index for index in fresh if words[index].confidence >= SURE}
-        replaced = bool(words) and len(sure) == len(words)
-        # Scraps of a line that was reported before are no news either.
-        if len(fresh) < len(words) or (moving and self.had_words_on(band)):
-            fresh = sure
-        self.stale = [
-            old for old in self.stale if old.words and not (replaced and _overlap(band, old.band))
+    def judge(self, band: TextLine, words: list[ReadWord], moving: bool) -> Verdict:
+        """Which of `words` are news. What stood here counts, and what was lost track of nearby."""
+        here = [old for old in self.stale if _overlap(band, old.band)] + self.beside(band, moving)
+        elsewhere = [
+            old
+            for old in self.stale
+            if old not in here and resembles(words, old.words, 0.5 if moving or old.adrift else 1.0)
         ]
-        return [words[index] for index in sorted(fresh)]
+        verdict = judged(words, [old.words for old in here], [old.words for old in elsewhere])
+        if here and moving and all(word.confidence < SURE for word in verdict.news):
+            return replace(verdict, news=[])
+        return verdict
+
+    def accept(self, band: TextLine, verdict: Verdict, moving: bool) -> None:
+        """Forget the stale words that have been found again, or written over."""
+        if not moving and len(verdict.news) == len(verdict.words) >= 3:
+            # It is another page after all, and not the last one found again.
+            self.stale = [old for old in self.stale if not old.adrift]
+        for old in self.stale:
+            written_over = verdict.news and _overlap(band, old.band) and not old.adrift
+            written_over = written_over and band.length > 0.6 * old.band.length
+            old.words = [] if written_over else [w for w in old.words if w not in verdict.found]
+        self.stale = [old for old in self.stale if old.words]
 
 
-def _better(new: ReadWord, old: ReadWord) -> ReadWord:
-    if len(old.text) * old.confidence > len(new.text) * new.confidence:
-        return replace(new, text=old.text, confidence=old.confidence)
-    return new
-
-
-def _key(word: ReadWord) -> str:
-    return word.text.casefold().strip(".,:;!?'\"")
-
-
-def _alignment(new: list[ReadWord], old: list[ReadWord]) -> dict[int, int]:
-    """Which of the old words each new one is, in order."""
-    pairs: dict[int, int] = {}
-    matcher = SequenceMatcher(None, [*map(_key, new)], [*map(_key, old)], autojunk=False)
-    for _, new_start, new_end, old_start, old_end in matcher.get_opcodes():
-        for index in range(new_start, new_end):
-            at_end = index in (0, len(new) - 1)
-            for was in range(old_start, old_end):
-                if _same(new[index], old[was], at_end):
-                    pairs[index], old_start = was, was + 1
-                    break
-    return pairs
-
-
-def _same(new: ReadWord, old: ReadWord, at_end: bool) -> bool:
-    now, then = _key(new), _key(old)
-    half_hidden = at_end and now.isalpha() and (then.startswith(now) or then.endswith(now))
-    if now == then or half_hidden:
-        return True
-    doubted = min(new.confidence, old.confidence) < SURE
-    return doubted and SequenceMatcher(None, now, then).ratio() >= 0.6
-
-
-def _contradicts(
-    new: list[ReadWord], fresh: set[int], old: list[ReadWord], pairs: dict[int, int]
-) -> bool:
-    """Whether a word that was clearly read stands where the old passage had another."""
-    anchors = [(-1, -1), *sorted(pairs.items()), (len(new), len(old))]
-    return any(
-        old_end - old_start > 1
-        and any(i in fresh and new[i].confidence >= SURE for i in range(new_start + 1, new_end))
-        for (new_start, old_start), (new_end, old_end) in zip(anchors, anchors[1:], strict=False)
-    )
-
-
-def _overlap(first: TextLine, second: TextLine) -> bool:
-    return is_on(first, second.at(second.length / 2))
-
-
-def is_on(line: TextLine, point: Points) -> bool:
-    beside = line.at(np.clip(line.along(point), 0, line.length))
-    return bool(np.hypot(*(point - beside)) < line.height / 2)
+def _overlap(first: TextLine, second: TextLine, slack: float = 0.0) -> bool:
+    shorter, longer = sorted((first, second), key=lambda line: line.length)
+    points = shorter.at(np.array([0.3, 0.7]) * shorter.length)
+    return any(is_on(longer, point, slack) for point in points)

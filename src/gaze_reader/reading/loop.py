@@ -16,10 +16,10 @@ from gaze_reader.reading.transcript import Transcript
 
 # Seconds between looks at a picture that never stands still: longer while they bring no news,
 # and for images larger than 640x480, which cost more to search.
-LEAST_PAUSE, MOST_PAUSE = 0.15, 0.6
+LEAST_PAUSE, MOST_PAUSE = 0.15, 0.8
 # Text that is sliding into view gets this long to arrive, so that its lines are read whole.
 ARRIVAL_SECONDS = 2.0
-RETRY_SECONDS = 3.0
+CALM_SECONDS, RETRY_SECONDS = 0.7, 3.0
 
 
 @dataclass
@@ -31,6 +31,7 @@ class Loop:
     reciter: Reciter
     state: ReaderState
     _transcript: Transcript | None = None
+    _retried: Transcript | None = None
     _announced: int | None = None
     _pause: float = LEAST_PAUSE
     _arriving_since: float | None = None
@@ -67,6 +68,8 @@ class Loop:
             if task is None:
                 break
             self.state.activity = "reading"
+            if not scene.transcript.is_open_on(task.row):
+                yield from scene.transcript.end_line()
             if isinstance(task, Turn):
                 yield from self.steering.pursue(task)
             else:
@@ -81,7 +84,7 @@ class Loop:
         last, self._transcript = self._transcript, transcript
         if last is not transcript:
             self.reciter.forget()
-            self.state.words = 0
+            self.state.words, self._pause = 0, LEAST_PAUSE
             self._announced = 0 if last and not last.words else None
             if last:
                 yield from last.end_line()
@@ -101,6 +104,7 @@ class Loop:
         """Wait until there may be something to read. False at the end of the stream."""
         feed, view = self.feed, self.observer.view
         yield from feed.next()
+        began = feed.now
         wait = LEAST_PAUSE if view.moving else RETRY_SECONDS
         while not (yield from feed.until_change(view.thumbnail, feed.now + wait)):
             if view.moving:
@@ -110,6 +114,8 @@ class Loop:
                 return False
             if (yield from self._retry_head()):
                 return True
+        if feed.now - began > CALM_SECONDS:
+            self._pause = LEAST_PAUSE
         still = yield from self._until_steady()
         self._pause = min(1.5 * self._pause, MOST_PAUSE * max(1.0, 0.7 / view.scale))
         yield from self._look_again(moving=not still)
@@ -123,7 +129,9 @@ class Loop:
             return (yield from self.steering.until_settled())
         if feed.interval > SLIDE_SECONDS:
             return False
-        return (yield from feed.until_still(0.0, feed.now + self._pause))
+        # A slow drift looks still from frame to frame, so a restless picture must hold longer.
+        hold = max(self._pause - 2 * LEAST_PAUSE, 0.0)
+        return (yield from feed.until_still(hold, feed.now + self._pause))
 
     def _look_again(self, moving: bool) -> Routine[None]:
         observer = self.observer
@@ -137,8 +145,11 @@ class Loop:
     def _retry_head(self) -> Routine[bool]:
         """Ask a head that stopped answering for one more turn, if text is left that needs it."""
         plausible = self.feed.frame.pose or self.steering.has_followed
-        if self.state.head != "not responding" or not plausible:
+        if self.state.head != "not responding" or (
+            self._retried is self._transcript and not plausible
+        ):
             return False
+        self._retried = self._transcript
         task = self.observer.scene.agenda.next_task(self.observer.view, can_turn=True)
         if isinstance(task, Turn):
             yield from self.steering.pursue(task)

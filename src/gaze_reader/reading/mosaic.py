@@ -17,7 +17,8 @@ from gaze_reader.vision.order import reading_order
 # In working pixels. Ground this near a view's edge is detected again from a better view.
 RIM, LEAST_GAIN = 24, 8
 CONTEXT = 40
-MOST_CROPS = 3
+CELL = 8
+LEAST_DENSITY = 0.1
 
 Box = tuple[int, int, int, int]
 
@@ -47,6 +48,10 @@ class Mosaic:
     def seen(self, points: Points) -> Floats:
         return self.depth.at(points) > 0
 
+    def has_text_along(self, band: TextLine) -> bool:
+        cores = self.text.at(band.at(np.linspace(0, band.length, 12))) > CORE_PROBABILITY
+        return bool(cores.mean() > 0.3)
+
     def known(self, grid: Grid) -> Image:
         return (self.depth.render(grid, cv2.INTER_NEAREST) > 0).astype(np.uint8)
 
@@ -75,7 +80,9 @@ class Mosaic:
         """A line is detected as one thing, so a change to part of it is a change to all of it."""
         if not changed.any():
             return changed
-        grown = cv2.dilate(changed, np.ones((17, 17), np.uint8))
+        # Scattered specks are leaves, traffic or parallax; new print changes a whole patch.
+        patches = (cv2.blur(changed * 255, (21, 11)) > 255 * LEAST_DENSITY).astype(np.uint8)
+        grown = cv2.dilate(patches, np.ones((17, 17), np.uint8))
         for line in self.lines:
             if touches(view, line, changed):
                 outline = view.locate(line.outline()) * view.scale
@@ -88,12 +95,9 @@ class Mosaic:
         height, width = wanted.shape
         tallest = max((line.height for line in self.lines), default=0)
         margin = round(min(max(CONTEXT, tallest), height))
-        grown = cv2.dilate(wanted, np.ones((2 * margin + 1, 2 * margin + 1), np.uint8))
-        contours, _ = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        boxes = [cv2.boundingRect(contour) for contour in contours]
-        if len(boxes) > MOST_CROPS or sum(w * h for _, _, w, h in boxes) > 0.7 * width * height:
-            boxes = [cv2.boundingRect(grown)]
-        return [(x, y, x + w, y + h) for x, y, w, h in boxes]
+        cells = cv2.dilate(wanted, np.ones((CELL, CELL), np.uint8), anchor=(0, 0))[::CELL, ::CELL]
+        boxes = np.array(_cover(np.argwhere(cells)[:, ::-1] * CELL, margin))
+        return [tuple(box) for box in np.clip(boxes, 0, (width, height, width, height)).tolist()]
 
     def _detect(self, view: View, box: Box, detector: Detector) -> TextMap | None:
         """The map of a box, or None for a blank one."""
@@ -148,10 +152,30 @@ class Mosaic:
 
 def touches(view: View, line: TextLine, mask: Image) -> bool:
     """Whether `mask`, in the view's working pixels, marks any of the print on `line`."""
-    along = np.arange(0, line.length, 2.0)
-    points = np.vstack([line.at(along, across) for across in (-0.2, 0, 0.2)])
-    x, y = (view.locate(points[view.shows(points)]) * view.scale).astype(int).T
-    return bool(mask[np.minimum(y, mask.shape[0] - 1), np.minimum(x, mask.shape[1] - 1)].any())
+    outline = np.rint(view.locate(line.outline(0.7)) * view.scale).astype(np.int32)
+    low = np.maximum(outline.min(axis=0), 0)
+    right, bottom = np.maximum(outline.max(axis=0) + 1, 0)
+    part = mask[low[1] : bottom, low[0] : right]
+    return bool(part.any() and (part & cv2.fillPoly(np.zeros_like(part), [outline - low], 1)).any())
+
+
+def _cover(cells: Points, margin: int, splits: int = 2) -> list[Box]:
+    """Boxes around the cells with a margin: one, or more where that leaves out much."""
+    size = CELL + 2 * margin
+    least, halves = 0.7 * np.prod(np.ptp(cells, axis=0) + size), []
+    for axis in (0, 1) if splits and len(cells) > 1 else ():
+        ordered = cells[np.argsort(cells[:, axis], kind="stable")]
+        before, after = (
+            np.prod(np.maximum.accumulate(run) - np.minimum.accumulate(run) + size, axis=1)
+            for run in (ordered, ordered[::-1])
+        )
+        areas = before[:-1] + after[-2::-1]
+        if areas.min() < least:
+            least, halves = areas.min(), np.split(ordered, [int(areas.argmin()) + 1])
+    if halves:
+        return [box for half in halves for box in _cover(half, margin, splits - 1)]
+    (left, top), (right, bottom) = cells.min(axis=0) - margin, cells.max(axis=0) + CELL + margin
+    return [(left, top, right, bottom)]
 
 
 def _sampled(image: Image, grid: Grid) -> Image:

@@ -141,6 +141,8 @@ class Observer:
         else:
             scene.ledger.revise(view, changed, self._feed.now)
             self._detect(changed)
+            if changed.any():
+                scene.ledger.release_slipped(scene.mosaic, self._feed.now)
 
     def may_recur(self, view: View) -> bool:
         """Whether the words in `view` could be the last scene's, lost track of in some movement."""

@@ -9,9 +9,10 @@ from gaze_reader.arrays import Floats, Image, Points
 from gaze_reader.reading.agenda import Read
 from gaze_reader.reading.feed import SLIDE_SECONDS, Feed, Routine
 from gaze_reader.reading.gaze import TELLING, Gaze
-from gaze_reader.reading.ledger import SURE, Passage, is_on
+from gaze_reader.reading.ledger import Passage
 from gaze_reader.reading.line_reader import LineReader
 from gaze_reader.reading.observer import Observer
+from gaze_reader.reading.repeats import SURE, Verdict
 from gaze_reader.reading.scene import Scene
 from gaze_reader.reading.steering import Steering
 from gaze_reader.reading.view import View
@@ -67,20 +68,22 @@ class Reciter:
 
     def read(self, scene: Scene, task: Read) -> Routine[None]:
         home = self.observer.view
-        if not _continues(scene.transcript.open_line, task):
-            yield from scene.transcript.end_line()
         # Words come out as they are read, unless the line as a whole decides what is reported.
-        at_once = not (home.moving or scene.ledger.stale or self.pace)
+        at_once = not (
+            home.moving or self.pace or scene.ledger.stale or scene.ledger.beside(task.band, False)
+        )
         follows = self.gaze.mount.deadband == 0 and self.steering.can_turn and not self.pace
         words = yield from self._words(scene, task, _Eye(home, self.gaze, follows), at_once)
         if self.observer.scene is not scene:
             return
-        if home.moving and not scene.ledger.had_words_on(task.band):
-            words = yield from self._best_of_several(scene, task, words)
-        news = [] if at_once else scene.ledger.news(task.band, words, home.moving)
-        if home.moving and all(word.confidence < GUESSWORK for word in news):
-            words, news = [word for word in words if word not in news], []
-        scene.ledger.record(task.band, _passage(task, words, home.moving))
+        verdict = (
+            Verdict(words, [], []) if at_once else scene.ledger.judge(task.band, words, home.moving)
+        )
+        if home.moving and verdict.news:
+            verdict = yield from self._second_opinion(scene, task, verdict)
+        scene.ledger.accept(task.band, verdict, home.moving)
+        scene.ledger.record(task.band, _passage(task, verdict.words, home.moving))
+        news = verdict.news
         if self.pace:
             yield from self._recite(self.pace, scene, task.band, news)
         else:
@@ -88,7 +91,8 @@ class Reciter:
 
     def _words(self, scene: Scene, task: Read, eye: _Eye, at_once: bool) -> Routine[list[ReadWord]]:
         home, words = eye.view, []
-        for step in self.line_reader.read(eye, task.band, task.cut_start, task.cut_end):
+        steps = self.line_reader.read(eye, task.band, task.cut_start, task.cut_end, task.resumes)
+        for step in steps:
             if isinstance(step, MoreFrames):
                 yield from self.observer.expose(eye.view)
             elif not isinstance(step, Look):
@@ -115,20 +119,31 @@ class Reciter:
         if wait and turns and self.steering.can_turn:
             yield from self.steering.arrive(counts=self.gaze.angle_to(view, target) > 2 * TELLING)
 
-    def _best_of_several(
-        self, scene: Scene, task: Read, words: list[ReadWord]
-    ) -> Routine[list[ReadWord]]:
-        feed = self.feed
+    def _second_opinion(self, scene: Scene, task: Read, verdict: Verdict) -> Routine[Verdict]:
+        """In a moving picture, doubt may be chance blur, and other words a passing hand."""
+        if scene.ledger.had_words_on(task.band):
+            again = yield from self._read_later(scene, task)
+            agreed = again is None or [w.text for w in again.news] == [w.text for w in verdict.news]
+            return verdict if agreed else Verdict([], [], [])
         for _ in range(SECOND_TRIES):
-            if all(word.confidence >= SURE for word in words) or feed.interval > SLIDE_SECONDS:
+            if all(word.confidence >= SURE for word in verdict.news):
                 break
-            yield from feed.until(feed.now + SECONDS_BETWEEN_TRIES)
-            view = yield from self.observer.take_view(moving=True)
-            if feed.ended or not self.observer.place(view) or not view.shows(task.band.spine).all():
+            if (again := (yield from self._read_later(scene, task))) is None:
                 break
-            again = yield from self._words(scene, task, _Eye(view, self.gaze), at_once=False)
-            words = max(words, again, key=_sure_letters)
-        return words
+            verdict = max(verdict, again, key=_sure_letters)
+        guesswork = all(word.confidence < GUESSWORK for word in verdict.news)
+        return Verdict([], [], []) if guesswork else verdict
+
+    def _read_later(self, scene: Scene, task: Read) -> Routine[Verdict | None]:
+        feed = self.feed
+        if feed.ended or feed.interval > SLIDE_SECONDS:
+            return None
+        yield from feed.until(feed.now + SECONDS_BETWEEN_TRIES)
+        view = yield from self.observer.take_view(moving=True)
+        if not self.observer.place(view) or not view.shows(task.band.spine).all():
+            return None
+        words = yield from self._words(scene, task, _Eye(view, self.gaze), at_once=False)
+        return scene.ledger.judge(task.band, words, moving=True)
 
     def _recite(
         self, pace: "HumanPace", scene: Scene, band: TextLine, words: list[ReadWord]
@@ -149,14 +164,8 @@ class Reciter:
         yield from (scene.transcript.word(word, self.observer.view) for word in words[given:])
 
 
-def _sure_letters(words: list[ReadWord]) -> float:
-    return sum(len(word.text) * word.confidence for word in words)
-
-
-def _continues(open_line: list[ReadWord], task: Read) -> bool:
-    return bool(open_line) and any(
-        is_on(line, open_line[-1].outline.mean(axis=0)) for line in task.row
-    )
+def _sure_letters(verdict: Verdict) -> float:
+    return sum(len(word.text) * word.confidence for word in verdict.words)
 
 
 def _passage(task: Read, words: list[ReadWord], moving: bool) -> Passage | None:

@@ -17,7 +17,7 @@ LEAST_PROGRESS = 0.2
 MOST_FUTILE_TURNS = 4
 # Unanswered turns before the reader carries on without a head that has moved before (it may be
 # restarting), one that only reports its joints, and one that has given no sign of existing.
-TRIES_IF_FOLLOWED, TRIES_WITH_JOINTS, TRIES_BLIND = 8, 2, 1
+TRIES_IF_FOLLOWED, TRIES_WITH_JOINTS, TRIES_BLIND = 8, 4, 2
 MOST_WRONG_WAYS = 2
 
 
@@ -45,7 +45,8 @@ class Steering:
         if fixation is None:
             scene.agenda.give_up(turn)
             return
-        scene.scanpath.append(target)
+        if not turn.exploring:
+            scene.scanpath.append(target)
         yield fixation
         if (yield from self.arrive()) or observer.scene is not scene:
             return

@@ -1,11 +1,13 @@
 """Words as they are reported: numbered by line, with each line given again once it is finished."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from gaze_reader.reading.cuts import is_on
 from gaze_reader.reading.events import Line, Word
 from gaze_reader.reading.word_steps import ReadWord
+from gaze_reader.vision.lines import TextLine
 from gaze_reader.vision.strips import Located
 
 
@@ -30,6 +32,10 @@ class Transcript:
             read.predicted,
             read.novel,
         )
+
+    def is_open_on(self, row: Sequence[TextLine]) -> bool:
+        last = self.open_line[-1:]
+        return any(is_on(line, word.outline.mean(axis=0), 1.0) for word in last for line in row)
 
     def end_line(self) -> Iterator[Line]:
         if self.open_line:

@@ -1,15 +1,14 @@
 """Text printed on a page, for the simulated head to look at."""
 
 import textwrap
-from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
 from PIL import Image as Pillow
-from PIL import ImageDraw, ImageFont
+from PIL import ImageDraw
 
 from gaze_reader.arrays import Image
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.fonts import sans_font
 
 PASSAGE = """\
 A reader does not look at every letter. The eyes jump along the line,
@@ -23,15 +22,6 @@ MAX_PIXELS = 100_000_000
 _WRAP_COLUMNS = 90
 
 
-def _font(size: int) -> ImageFont.FreeTypeFont:
-    # Found without importing matplotlib, which takes half a second.
-    package = find_spec("matplotlib")
-    assert package and package.origin
-    bundled = Path(package.origin).parent / "mpl-data/fonts/ttf/DejaVuSans.ttf"
-    # Debian moves the font to the system's folders, where Pillow finds it by name.
-    return ImageFont.truetype(str(bundled) if bundled.exists() else bundled.name, size)
-
-
 def render_page(text: str, size: int = 28, spacing: float = 1.6, margin: float = 2.0) -> Image:
     """A grey image of `text` in letters `size` pixels high, keeping its line breaks.
 
@@ -40,7 +30,7 @@ def render_page(text: str, size: int = 28, spacing: float = 1.6, margin: float =
     lines = [
         piece for line in text.splitlines() for piece in textwrap.wrap(line, _WRAP_COLUMNS) or [""]
     ] or [""]
-    font, border = _font(size), round(margin * size)
+    font, border = sans_font(size), round(margin * size)
     height = round(size * (spacing * (len(lines) - 1) + 1.2)) + 2 * border
     if height * _WRAP_COLUMNS * size > MAX_PIXELS or height > 30_000:
         raise GazeReaderError(f"{len(lines)} lines of text are too many for one page")
