@@ -18,9 +18,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("lexicon", metavar="LEXICON", help=LEXICON_HELP)
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="MODEL.npz")
     add_settings(parser, MapSettings)
+    parser.add_argument(
+        "--cascade",
+        action="store_true",
+        help="Learn the phrases of a running text with a second map, for `read --context`.",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
+    settings, output = settings_from(args, MapSettings), args.output.expanduser()
+    _refuse_unfit_output(output, Path(args.lexicon).expanduser())
+    (_train_cascade if args.cascade else _train_map)(args.lexicon, settings, output)
+    return 0
+
+
+def _train_map(source: str, settings: MapSettings, output: Path) -> None:
     from gaze_reader.language.lexicon import load_lexicon
     from gaze_reader.language.lexicon_prefixes import ceiling
     from gaze_reader.language.map_file import save_map
@@ -28,9 +40,7 @@ def run(args: argparse.Namespace) -> int:
     from gaze_reader.planning.evaluation import evaluate
     from gaze_reader.planning.skipping import MapPlanner
 
-    settings, output = settings_from(args, MapSettings), args.output.expanduser()
-    _refuse_unfit_output(output, Path(args.lexicon).expanduser())
-    lexicon = load_lexicon(args.lexicon)
+    lexicon = load_lexicon(source)
     trained = train_map(lexicon, settings, progress=sys.stderr.isatty())
     save_map(trained, output)
     score = evaluate(MapPlanner(trained, wary=False), lexicon.words, trained.threshold)
@@ -40,7 +50,20 @@ def run(args: argparse.Namespace) -> int:
         f"predicts {score.prediction_rate:.1%} of their letters; "
         f"the ceiling is {ceiling(lexicon):.1%}."
     )
-    return 0
+
+
+def _train_cascade(source: str, settings: MapSettings, output: Path) -> None:
+    from gaze_reader.language.cascade import save_cascade, train_cascade
+    from gaze_reader.language.context_tokens import tokenize
+    from gaze_reader.language.lexicon import MAX_FILE_BYTES
+    from gaze_reader.text_files import read_text
+
+    if settings != MapSettings(seed=settings.seed):
+        raise GazeReaderError("a cascade is made of growing maps, whose only setting is the seed")
+    text = read_text(Path(source).expanduser(), MAX_FILE_BYTES)
+    upper = train_cascade(tokenize(text), settings.seed)
+    save_cascade(upper, output)
+    print(f"Wrote {output}: a cascade of {len(upper.labels):,} nodes, for `--context`.")
 
 
 def _refuse_unfit_output(output: Path, source: Path) -> None:

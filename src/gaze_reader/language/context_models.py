@@ -27,14 +27,18 @@ def context_for(language: str, lexicon: Lexicon, path: str = "") -> Context:
 
 
 def _load(path: Path, frequency: Context) -> Context:
+    from gaze_reader.language import cascade, map_file
+
     try:
         with np.load(path) as stored:
             kind = (str(stored["format"]), int(stored["version"]))
             if kind == (kneser_ney.FORMAT, kneser_ney.VERSION):
                 return kneser_ney.KneserNey(kneser_ney.TrigramCounts.from_arrays(stored), frequency)
+            if kind == (cascade.FORMAT, map_file.VERSION):
+                return cascade.CascadeContext(map_file.network_from(stored), frequency)
     except OSError as error:
         raise GazeReaderError(f"cannot open the context model {path}: {error.strerror}") from error
-    except (BadZipFile, EOFError, KeyError, TypeError, ValueError, zlib.error) as error:
+    except (BadZipFile, EOFError, LookupError, TypeError, ValueError, zlib.error) as error:
         raise GazeReaderError(
             f"{path} is not a context model; `gaze-reader train-context` makes one"
         ) from error

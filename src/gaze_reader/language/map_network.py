@@ -90,10 +90,11 @@ class Network:
         recruits = []
         for parent in self._mixing(sources):
             label = self.labels[parent]
-            weakest_first = sorted(sources[parent], key=lambda node: self.strengths[node][label])
-            for source in weakest_first[:-1]:
-                if self.strengths[source][label] >= least_strength:
-                    recruits.append((parent, self._branch_off(source, parent)))
+            strength = {node: self.strengths[node][label] for node in sources[parent]}
+            leaving = [node for node in strength if strength[node] >= least_strength]
+            if len(leaving) == len(strength):
+                leaving.remove(max(leaving, key=strength.__getitem__))
+            recruits += [(parent, self._branch_off(source, parent)) for source in leaving]
         # Only now, so that they inherit the connections to the other recruits.
         for parent, recruit in recruits:
             self._inherit(parent, recruit, 1.0)

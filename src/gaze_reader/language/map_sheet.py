@@ -9,6 +9,7 @@ FREE = -1
 _FIRST_SIDE = 8
 _ORDERING_STEPS = 600
 _FULLEST = 0.75
+_SAMPLE = 256
 _NEIGHBOUR_RATE = 0.5
 
 
@@ -51,7 +52,9 @@ class Sheet:
 
     def _free_cells(self, near: int | None) -> tuple[Ints, ...]:
         if near is None:
-            return np.nonzero(self.owners == FREE)
+            # Neighbours are alike, so a sample of a large sheet finds the right area.
+            free = np.flatnonzero(self.owners == FREE)
+            return np.divmod(free[:: 1 + len(free) // _SAMPLE], self.owners.shape[1])
         radius = 2
         while True:
             down, across = _window(self.cells[near], radius)

@@ -36,6 +36,7 @@ def letter_planner(
         raise GazeReaderError(f"the {name} planner goes left to right, so it has no saccade cost")
 
     from gaze_reader.language.map_file import load_map
+    from gaze_reader.planning.rivals import Rivals
     from gaze_reader.planning.skipping import MapPlanner, PrefixPlanner
 
     if name == "prefix":
@@ -45,4 +46,4 @@ def letter_planner(
             "the map planner needs a model: make one with `gaze-reader train`, "
             "or name the shipped one, italian_verbs"
         )
-    return MapPlanner(load_map(model_path), wary=wary)
+    return MapPlanner(load_map(model_path), wary=wary, rivals=Rivals(lexicon) if wary else None)

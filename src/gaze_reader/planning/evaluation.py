@@ -77,6 +77,12 @@ def evaluate(
     )
 
 
+def letters_fixated(readings: Sequence[Reading]) -> float:
+    """The share of all letters that were fixated. Looks past the end need no OCR and are free."""
+    fixated = sum(cell < len(reading.word) for reading in readings for cell in reading.gazes)
+    return fixated / sum(len(reading.word) for reading in readings)
+
+
 def novelty_auc(lexical_map: LexicalMap, trained: Iterable[str], unseen: Iterable[str]) -> float:
     """The chance that an unseen word is more novel than a trained one, with ties counting half."""
     old = np.sort([lexical_map.novelty(word) for word in trained])

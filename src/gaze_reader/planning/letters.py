@@ -8,12 +8,16 @@ from math import prod
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.language.letter_code import END
 from gaze_reader.planning.planner import Guess, SeenLetters
+from gaze_reader.planning.rivals import Rivals
 
 # The odds that a word is unknown, and the chance that one of its cells passes for a known word's.
 _UNKNOWN_ODDS = 0.1
 _CHANCE_MATCH = {**dict.fromkeys("aeiou", 0.3), **dict.fromkeys("lnrst", 0.13), END: 0.2}
 _CHANCE_MATCH_OF_OTHERS = 0.07
+
+# The odds against a guess that are let pass: from any unknown word, and from named rivals.
 _MOST_DOUBT = 0.01
+_MOST_RIVALRY = 2e-4
 
 
 class LetterPlanner(ABC):
@@ -22,6 +26,9 @@ class LetterPlanner(ABC):
     The paper's planners assume that every word is in the lexicon. A `wary` one does not: it
     spot-checks what it skipped, and reads all of a word whose letters fit no known word.
     """
+
+    rivals: Rivals | None = None
+    """A wider vocabulary than the planner's own, which shows what to spot-check."""
 
     def __init__(self, threshold: float, vocabulary: int, wary: bool) -> None:
         self.threshold, self.vocabulary, self.wary = _checked(threshold), vocabulary, wary
@@ -54,6 +61,9 @@ class LetterPlanner(ABC):
         # A word's unknown relatives mostly differ from it in the ending.
         if end - 1 in guess.predicted:
             return end - 1
+        least_share = _MOST_RIVALRY / _UNKNOWN_ODDS / max(self.vocabulary, 1)
+        if self.rivals and (cell := self.rivals.telling_cell(guess, least_share)) is not None:
+            return cell
         chances = [
             _CHANCE_MATCH.get(letter, _CHANCE_MATCH_OF_OTHERS) for letter in (*guess.text, END)
         ]

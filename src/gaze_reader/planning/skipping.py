@@ -6,6 +6,7 @@ from gaze_reader.language.lexicon import MAX_WORD_LENGTH, Lexicon
 from gaze_reader.language.lexicon_prefixes import PrefixStatistics
 from gaze_reader.planning.letters import LetterPlanner
 from gaze_reader.planning.planner import Guess, SeenLetters
+from gaze_reader.planning.rivals import Rivals
 
 
 class SkippingPlanner(LetterPlanner):
@@ -47,11 +48,15 @@ class MapPlanner(SkippingPlanner):
     """Algorithm 1: a lexical map predicts. The threshold defaults to the map's own."""
 
     def __init__(
-        self, lexical_map: LexicalMap, threshold: float | None = None, wary: bool = True
+        self,
+        lexical_map: LexicalMap,
+        threshold: float | None = None,
+        wary: bool = True,
+        rivals: Rivals | None = None,
     ) -> None:
         threshold = lexical_map.threshold if threshold is None else threshold
         super().__init__(lexical_map, threshold, lexical_map.vocabulary, wary)
-        self.map = lexical_map
+        self.map, self.rivals = lexical_map, rivals
 
 
 class PrefixPlanner(SkippingPlanner):

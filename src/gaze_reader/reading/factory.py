@@ -53,7 +53,7 @@ def _letter_planner(options: ReadingOptions, lexicon: Lexicon) -> Planner[SeenLe
     if options.planner == "map" and options.learn:
         from gaze_reader.reading.learning import learning_map_planner
 
-        return learning_map_planner(options.model)
+        return learning_map_planner(lexicon, options.model)
     return letter_planner(options.planner, lexicon, options.model)
 
 

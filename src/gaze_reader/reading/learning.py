@@ -6,6 +6,7 @@ from gaze_reader.errors import GazeReaderError
 from gaze_reader.language.context import Context
 from gaze_reader.language.learned_words import LearnedWords, learned_path
 from gaze_reader.language.learner import Learner
+from gaze_reader.language.lexical_map import LexicalMap
 from gaze_reader.language.lexicon import ITALIAN_VERBS, Lexicon, load_lexicon
 from gaze_reader.language.lexicon_languages import language_code
 from gaze_reader.language.map_file import load_map
@@ -14,6 +15,7 @@ from gaze_reader.language.map_training import train_map
 from gaze_reader.language.word_prior import WordPrior
 from gaze_reader.planning.catalog import letter_planner
 from gaze_reader.planning.planner import Planner, SeenLetters
+from gaze_reader.planning.rivals import Rivals
 from gaze_reader.planning.skipping import MapPlanner
 from gaze_reader.reading.cell_reader import CellLineReader
 from gaze_reader.reading.line_reader import PeripheralLineReader
@@ -101,24 +103,28 @@ class LearningLineReader:
             self._inner.prior = WordPrior(self._lexicon, self._context)
         if not isinstance(self._inner, CellLineReader):
             return
-        if isinstance(self._map, GrowingMap):
+        planner = self._inner.planner
+        if isinstance(planner, MapPlanner) and isinstance(planner.map, GrowingMap):
             for word, count in counts.items():
-                self._map.learn(word, count)
-            self._inner.planner = MapPlanner(self._map)
+                planner.map.learn(word, count)
+            self._inner.planner = MapPlanner(planner.map, rivals=planner.rivals)
         else:
             self._inner.planner = letter_planner(self._planner_name, self._lexicon)
 
 
-def learning_map_planner(model: str) -> MapPlanner:
-    """A planner whose map can learn. With no model it starts out knowing no words."""
+def learning_map_planner(lexicon: Lexicon, model: str) -> MapPlanner:
+    return MapPlanner(_map_that_learns(model), rivals=Rivals(lexicon))
+
+
+def _map_that_learns(model: str) -> LexicalMap:
     if not model:
-        return MapPlanner(GrowingMap.untrained())
+        return GrowingMap.untrained()
     if model == ITALIAN_VERBS:
-        return MapPlanner(train_map(load_lexicon(ITALIAN_VERBS)))
+        return train_map(load_lexicon(ITALIAN_VERBS))
     lexical_map = load_map(model)
     if not isinstance(lexical_map, GrowingMap):
         raise GazeReaderError(
             f"{model} is a fixed map, which cannot learn while reading; "
             "`gaze-reader train` makes a growing one by default"
         )
-    return MapPlanner(lexical_map)
+    return lexical_map
