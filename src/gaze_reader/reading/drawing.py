@@ -13,7 +13,7 @@ from gaze_reader.reading.view import View
 
 # BGR, told apart without red-green vision.
 SURE_COLOUR, DOUBT_COLOUR, GAZE_COLOUR = (115, 158, 0), (0, 159, 230), (178, 114, 0)
-UNSEEN_LEVEL = 60
+UNSEEN_LEVEL, MARGIN = 60, 80
 RECENT_FIXATIONS = 30
 
 
@@ -46,12 +46,18 @@ def draw_view(scene: Scene, view: View) -> Image:
 
 
 def draw_scanpath(scene: Scene) -> Image:
-    """All the views stitched together, with every word and fixation."""
+    """The views of the text stitched together, with every word and fixation."""
     sheet = scene.mosaic.grey
     seen = scene.mosaic.depth.pixels > 0
     outlines = [(sheet.to_pixels(word.outline), word.confidence) for word in scene.words()]
     path = sheet.to_pixels(np.reshape(list(scene.scanpath), (-1, 2)))
-    return _drawn(np.where(seen, sheet.pixels, np.uint8(UNSEEN_LEVEL)), outlines, path)
+    picture = _drawn(np.where(seen, sheet.pixels, np.uint8(UNSEEN_LEVEL)), outlines, path)
+    drawn = np.vstack([path, *(outline for outline, _ in outlines)])
+    if not len(drawn):
+        return picture
+    left, top = _whole(np.clip(drawn.min(axis=0) - MARGIN, 0, np.array(seen.shape[::-1]) - 1))
+    right, bottom = _whole(np.maximum(drawn.max(axis=0) + MARGIN, 1))
+    return picture[top:bottom, left:right]
 
 
 def _drawn(image: Image, outlines: Sequence[tuple[Points, float]], path: Points) -> Image:

@@ -59,9 +59,7 @@ class SimulatedHead:
             self._history.clear()
         elif elapsed > 0:
             before = self.pose
-            self.pose = Pose(
-                *(self._servo(*j, elapsed) for j in zip(before, self.goal, strict=True))
-            )
+            self.pose = self._move(elapsed)
             self.velocity = Pose(*(np.subtract(self.pose, before) / elapsed).tolist())
         self.time = time
         self._history.append((time, *self.pose))
@@ -82,6 +80,12 @@ class SimulatedHead:
     def _render(self, picture: Image, end: Pose, start: Pose) -> Image:
         return self.optics.render(picture, self.mount.rotation(end), self.mount.rotation(start))
 
+    def _move(self, seconds: float) -> Pose:
+        pan, tilt = (
+            self._servo(*joint, seconds) for joint in zip(self.pose, self.goal, strict=True)
+        )
+        return Pose(pan, tilt)
+
     def _servo(self, position: float, goal: float, seconds: float) -> float:
         """A first-order lag whose speed saturates, solved exactly so that any step size will do."""
         if self._speed == 0:
@@ -96,3 +100,12 @@ class SimulatedHead:
             return self.pose
         times, pans, tilts = zip(*self._history, strict=True)
         return Pose(float(np.interp(time, times, pans)), float(np.interp(time, times, tilts)))
+
+
+def open_head(settings: SimSettings | None = None, mount: Mount | None = None) -> SimulatedHead:
+    """The head of the engine that `settings` name."""
+    if settings and settings.engine == "mujoco":
+        from gaze_reader.sim.mujoco_head import MujocoHead
+
+        return MujocoHead(settings, mount)
+    return SimulatedHead(settings, mount)

@@ -51,12 +51,14 @@ class Optics:
         noise = self._noise[start : start + image.size].reshape(image.shape)
         return cv2.add(image, noise, dtype=cv2.CV_8U)
 
+    def zoom(self, picture: Image) -> float:
+        """Camera pixels per pixel of `picture`, straight ahead."""
+        across, down = self.camera.width / picture.shape[1], self.camera.height / picture.shape[0]
+        return self._span * across or min(across, down)
+
     def _hang(self, picture: Image) -> tuple[Image, Floats]:
         """The picture at the camera's resolution or less, and the map from base rays onto it."""
-        camera, (height, width) = self.camera, picture.shape[:2]
-        zoom = self._span * camera.width / width or min(
-            camera.width / width, camera.height / height
-        )
+        camera, (height, width), zoom = self.camera, picture.shape[:2], self.zoom(picture)
         if zoom < 1:
             size = max(1, round(width * zoom)), max(1, round(height * zoom))
             picture, zoom = cv2.resize(picture, size, interpolation=cv2.INTER_AREA), 1.0

@@ -18,6 +18,9 @@ class SimSettings(Settings):
         "and fits pictures to the view.",
         bounds=(0.0, 8.0),
     )
+    engine: str = setting(
+        "builtin", "What moves and renders the head.", choices=("builtin", "mujoco")
+    )
     width: int = setting(640, "Image width in pixels.", bounds=(64, 4096))
     height: int = setting(480, "Image height in pixels.", bounds=(64, 4096))
     field_of_view: float = setting(

@@ -9,8 +9,11 @@ from gaze_reader.arrays import Image
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.sim.page import PASSAGE, render_page
 from gaze_reader.sim.settings import SimSettings
+from gaze_reader.text_files import read_text
+from gaze_reader.vision.image_files import is_still_image, load_images
 
 _REOPEN_SECONDS = 1.0
+_MOST_TEXT_BYTES = 2**20
 
 
 class World(Protocol):
@@ -103,16 +106,8 @@ def open_world(settings: SimSettings) -> tuple[World, float]:
     if source and not path.is_file():
         raise GazeReaderError(f"source {source} is not a file or a webcam's number")
     if not source or path.suffix.lower() == ".txt":
-        text = _text_of(path) if source else settings.text or PASSAGE
+        text = read_text(path, _MOST_TEXT_BYTES) if source else settings.text or PASSAGE
         page = render_page(text, size=48)
         legible_span = page.shape[1] / 48 * 28 / 640
         return Still(page), settings.span or legible_span
-    image = cv2.imread(str(path)) if cv2.haveImageReader(str(path)) else None
-    return (Video(path) if image is None else Still(image)), settings.span
-
-
-def _text_of(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise GazeReaderError(f"{path} is not UTF-8 text") from None
+    return (Still(next(load_images(path))) if is_still_image(path) else Video(path)), settings.span

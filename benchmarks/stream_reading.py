@@ -1,0 +1,167 @@
+"""The reader on a fixed camera's stream, without ROS, beside RapidOCR on single frames.
+
+python benchmarks/stream_reading.py [--data FOLDER] [dim] [cost] [video] [memory]
+"""
+
+import argparse
+import resource
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import cv2
+import numpy as np
+from cards import FONTS, print_card
+from datasets import running_text
+from peers import rapidocr
+from scoring import plain_words, print_header, print_row, verbatim
+
+from gaze_reader.reading.events import Word
+from gaze_reader.reading.frames import Frame
+from gaze_reader.sim.page import PASSAGE
+
+sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
+from streams import (  # noqa: E402
+    RATE,
+    ROOM,
+    Robot,
+    card,
+    filmed,
+    fresh_reader,
+    held,
+    in_a_hand,
+    watch,
+    words_of,
+)
+
+CARD_WORDS = PASSAGE.split()[:40]
+CARD = card(" ".join(CARD_WORDS))
+
+
+def errors(read, label):
+    """Words missed or misread, or else words too many."""
+    read, label = plain_words(read), plain_words(label)
+    return max(len(read), len(label)) - sum(verbatim(read, label))
+
+
+def dim(data):
+    peer, text = rapidocr(), running_text(data)
+    labels = [text[300 * index :][:40] for index in range(len(FONTS))]
+    cards = [
+        cv2.cvtColor(print_card(label, font, 20, 36), cv2.COLOR_GRAY2BGR)
+        for label, font in zip(labels, FONTS, strict=True)
+    ]
+    total = sum(len(plain_words(label)) for label in labels)
+    print_header("Light, at noise 6", "RapidOCR, one frame", "Still card", "Card in a hand")
+    for light in (0.1, 0.07, 0.05, 0.035):
+        wrong = np.zeros(3)
+        for picture, label in zip(cards, labels, strict=True):
+            scenes = lambda t, p=picture: held(p), lambda t, p=picture: in_a_hand(p, t, 0.3)
+            still, moving = (filmed(scene, 4, brightness=light, noise=6.0) for scene in scenes)
+            readings = peer(next(still).image), words_of(watch(still)), words_of(watch(moving))
+            wrong += [errors(reading, label) for reading in readings]
+        print_row(f"{light:.1%}", *(f"{count / total:.1%}" for count in wrong))
+
+
+def timed(frames):
+    """CPU seconds in the reader alone: in all, and from the start of a step to each word."""
+    reader, total, word_times, words = fresh_reader(fixed_camera=True), 0.0, [], []
+    for frame in frames:
+        ready = Frame(frame.image, frame.time)
+        began = time.process_time()
+        for event in reader.step(ready):
+            if isinstance(event, Word):
+                word_times.append(frame.time + time.process_time() - began)
+                words.append(event.text)
+        total += time.process_time() - began
+    return total, word_times, words
+
+
+def cost():
+    peer, columns = rapidocr(), []
+    for size in ((640, 480), (1920, 1080)):
+        room = cv2.resize(ROOM, size)
+        shown = held(card(" ".join(CARD_WORDS), round(size[1] / 24)), room=room)
+
+        def appears(t, room=room, shown=shown):
+            return shown if t >= 1 else room
+
+        passes, trials = [], []
+        for _ in range(5):
+            image, began = next(filmed(lambda t, s=shown: s, 1)).image, time.process_time()
+            peer(image)
+            passes.append(time.process_time() - began)
+            trials.append(timed(filmed(appears, 2)))
+        whole, _, words = timed(filmed(appears, 30))
+        columns.append(
+            {
+                "Words wrong, of 40": errors(words, CARD_WORDS),
+                "One RapidOCR pass, s": f"{median(passes):.2f}",
+                "First word after the card appears, s": f"{median(t[1][0] for t in trials) - 1:.2f}",
+                "Last word, s": f"{median(t[1][-1] for t in trials) - 1:.2f}",
+                "Share of a core over 30 s": f"{whole / 30:.1%}",
+                "While nothing changes": f"{(whole - median(t[0] for t in trials)) / 28:.1%}",
+            }
+        )
+    print_header("A 40-word card, 30 Hz", "640x480", "1920x1080")
+    for name in columns[0]:
+        print_row(name, *(column[name] for column in columns))
+    print_header("Never still, 640x480, 30 s", "Words wrong", "Share of a core")
+    for name, scene, label in (
+        ("The card in a hand", lambda t: in_a_hand(CARD, t), CARD_WORDS),
+        ("A room with no text, panning", lambda t: np.roll(ROOM, int(40 * t), 1), []),
+    ):
+        cpu, _, words = timed(filmed(scene, 30))
+        print_row(name, errors(words, label), f"{cpu / 30:.0%}")
+
+
+def video(data):
+    print_header("Video", "Length, s", "CPU s", "Words")
+    for path in sorted((data / "video").glob("*.mp4")):
+        capture, frames = cv2.VideoCapture(str(path)), []
+        while (decoded := capture.read())[0]:
+            frames.append(decoded[1])
+        with TemporaryDirectory() as scratch:
+            longer = Path(scratch, f"{path.stem}, to and fro.mp4")
+            codec, size = cv2.VideoWriter.fourcc(*"mp4v"), frames[0].shape[1::-1]
+            writer = cv2.VideoWriter(str(longer), codec, RATE, size)
+            for frame in (frames + frames[::-1]) * 5:
+                writer.write(frame)
+            writer.release()
+            for film, count in ((path, len(frames)), (longer, 10 * len(frames))):
+                reader, began = fresh_reader(), time.process_time()
+                words = Counter(words_of(reader.read_video(film)))
+                cpu = time.process_time() - began
+                listed = (word if n == 1 else f"{word} (x{n})" for word, n in words.items())
+                print_row(film.name, f"{count / RATE:.1f}", f"{cpu:.1f}", " ".join(listed))
+
+
+def memory(data, minutes=30):
+    """A head reads a new poster, two views wide, every 30 simulated seconds."""
+    text, robot = running_text(data), Robot({"rate": 15.0}).face("")
+    wrong, sizes = 0, []
+    for page in range(2 * minutes):
+        label = text[40 * page :][:40]
+        robot.head.show(print_card(label, FONTS[0], 48, 70), 2.0)
+        wrong += errors(words_of(robot.run(30.0, until_read=False)), label)
+        sizes.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+    print_header("Posters", "Words wrong", "Peak MB after 5 min", f"After {minutes} min")
+    print_row(len(sizes), f"{wrong / (40 * len(sizes)):.1%}", f"{sizes[9]:.0f}", f"{sizes[-1]:.0f}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["memory", "dim", "cost", "video"])
+    parser.add_argument("--data", type=Path, help="Folder that holds video and eye-tracking.")
+    args = parser.parse_args()
+    cv2.setNumThreads(1)
+    for part in args.parts:
+        if part == "cost":
+            cost()
+        elif args.data:
+            {"dim": dim, "video": video, "memory": memory}[part](args.data)
+        else:
+            print(f"{part} needs --data", file=sys.stderr)
