@@ -64,6 +64,7 @@ def test_a_mistake_in_a_file_is_named(tmp_path, text, cause):
 
 
 def test_the_shared_memory_profile_is_used_unless_the_user_has_their_own(tmp_path, monkeypatch):
+    pytest.importorskip("rclpy")
     monkeypatch.chdir(tmp_path)
     fresh, own, beside = {}, {"FASTDDS_DEFAULT_PROFILES_FILE": "mine.xml"}, {}
     use_shared_memory(fresh)

@@ -3,8 +3,10 @@
 import os
 import shutil
 import signal
+import socket
 import subprocess
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -25,7 +27,7 @@ if not (
 
 
 @contextmanager
-def launched(robot, name, *arguments):
+def launched(robot, name, *arguments, deaths=0):
     """Ends with the Ctrl-C of a terminal, which every node must take cleanly."""
     command = [
         "ros2",
@@ -50,12 +52,24 @@ def launched(robot, name, *arguments):
         log = launch.communicate(timeout=PATIENCE)[0]
         print(log)
     assert launch.returncode == 0 and "Traceback" not in log
-    assert log.count("process has finished cleanly") == log.count("process started") > 1
+    assert log.count("process has finished cleanly") == log.count("process started") - deaths > 1
 
 
-def test_sim_reads_its_text(robot):
-    with launched(robot, "sim", f"text:={CARD}"):
+def nodes_of(launch):
+    """The command line of each node, by its process id."""
+    lists = Path(f"/proc/{launch.pid}/task").glob("*/children")
+    pids = [int(pid) for children in lists for pid in children.read_text().split()]
+    return {pid: Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ") for pid in pids}
+
+
+def test_sim_reads_its_text_and_serves_the_live_view(robot):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with launched(robot, "sim", f"text:={CARD}", "view:=true", f"view_port:={port}"):
         assert robot.until_read(CARD) == CARD.split()
+        with closing(HTTPConnection("127.0.0.1", port, timeout=PATIENCE)) as browser:
+            browser.request("GET", "/")
+            assert browser.getresponse().status == 200
 
 
 def test_sim_reads_the_verbs_in_the_paper_configuration(robot):
@@ -75,11 +89,21 @@ def test_robot_says_what_it_waits_for(robot):
 def test_webcam_names_a_missing_device_and_keeps_every_node_on_this_machine(robot):
     with launched(robot, "webcam", "source:=99") as launch:
         robot.until_reported("gaze_sim: camera", "/dev/video99 is missing")
-        lists = Path(f"/proc/{launch.pid}/task").glob("*/children")
-        nodes = [pid for children in lists for pid in children.read_text().split()]
-        assert [b"--local" in Path(f"/proc/{pid}/cmdline").read_bytes() for pid in nodes] == 3 * [
-            True
-        ]
+        assert ["--local" in command for command in nodes_of(launch).values()] == 3 * [True]
+
+
+def test_respawn_brings_back_a_killed_reader(robot):
+    with launched(robot, "sim", f"text:={CARD}", "respawn:=true", deaths=1) as launch:
+        robot.until_read(CARD)
+        (reader,) = [pid for pid, command in nodes_of(launch).items() if "/reader " in command]
+        os.kill(reader, signal.SIGKILL)
+        robot.until(lambda: robot.words == 2 * CARD.split())
+
+
+def test_a_bad_argument_ends_the_launch_and_is_named():
+    command = ["ros2", "launch", "gaze_reader", "robot.launch.py", "planner:=guess"]
+    launch = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    assert "planner is 'guess'" in launch.stdout
 
 
 def test_replay_reads_a_short_bag_each_time_it_loops(robot, tmp_path):

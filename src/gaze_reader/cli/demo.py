@@ -103,7 +103,7 @@ def _watch(process: "Process", reader: "ReaderNode", patient: bool) -> None:
         reader.listeners.append(lambda news: progress.update() if isinstance(news, Word) else None)
         try:
             while not process.wait(0.2):
-                if not patient and reader.rested_for() > _BLANK_SECONDS:
+                if not patient and reader.rested_for > _BLANK_SECONDS:
                     raise GazeReaderError("the simulated head sees no text")
         except KeyboardInterrupt:
             if not patient:

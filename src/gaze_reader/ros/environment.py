@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import MutableMapping
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from gaze_reader.errors import GazeReaderError
 CONFIG_FOLDER = Path(__file__).parent.parent / "config"
 SHARED_MEMORY_PROFILE = CONFIG_FOLDER / "shared_memory.xml"
 LOOPBACK_PROFILE = CONFIG_FOLDER / "loopback.xml"
-# As Jazzy and Kilted name it.
+# As Jazzy and Kilted name it. Kilted, whose rclpy is 9, warns about the first.
 _PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 _OWN_PROFILE_FILES = ("DEFAULT_FASTRTPS_PROFILES.xml", "DEFAULT_FASTDDS_PROFILES.xml")
 
@@ -34,7 +35,7 @@ def require_ros() -> None:
 def use_shared_memory(environment: MutableMapping[str, str] = os.environ) -> None:
     """Name the shipped Fast DDS profile, unless transports have been chosen already."""
     if not _chosen_transports(environment):
-        environment.update(dict.fromkeys(_PROFILE_VARIABLES, str(SHARED_MEMORY_PROFILE)))
+        _name_profile(environment, SHARED_MEMORY_PROFILE)
 
 
 def keep_on_this_machine(environment: MutableMapping[str, str] = os.environ) -> None:
@@ -47,9 +48,16 @@ def keep_on_this_machine(environment: MutableMapping[str, str] = os.environ) -> 
     environment.update(THIS_MACHINE_ONLY)
     ours = _chosen_transports(environment) <= {str(SHARED_MEMORY_PROFILE), str(LOOPBACK_PROFILE)}
     if ours and "fastrtps" in get_rmw_implementation_identifier():
-        environment.update(dict.fromkeys(_PROFILE_VARIABLES, str(LOOPBACK_PROFILE)))
+        _name_profile(environment, LOOPBACK_PROFILE)
         # Any other range would add a transport on every interface.
         environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "SYSTEM_DEFAULT"
+
+
+def _name_profile(environment: MutableMapping[str, str], profile: Path) -> None:
+    old_name, new_name = _PROFILE_VARIABLES
+    if old_name in environment or int(version("rclpy").partition(".")[0]) < 9:
+        environment[old_name] = str(profile)
+    environment[new_name] = str(profile)
 
 
 def _chosen_transports(environment: MutableMapping[str, str]) -> set[str]:

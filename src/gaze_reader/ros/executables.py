@@ -16,6 +16,8 @@ NODES = {
 }
 # These put camera images on ROS that were not there before.
 IMAGE_SOURCES = ("sim_head", "bag_player")
+# The exit status for a bad parameter, file or port.
+REFUSED = 2
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -51,7 +53,7 @@ def main(name: str) -> int:
             process.wait()
     except (GazeReaderError, OSError) as error:
         print(f"{name}: {error}", file=sys.stderr)
-        return 2
+        return REFUSED
     except KeyboardInterrupt:
         pass
     return 0

@@ -5,6 +5,7 @@ from typing import Any
 
 from geometry_msgs.msg import Point, PointStamped
 from rclpy.node import Node
+from rclpy.publisher import Publisher
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
@@ -41,7 +42,7 @@ class HeadNode(Node):
         self._look_at = LookAt(self.controller) if head.command == "look_at" else None
         self._time = SteadyTime(self)
         self._reader_state = ""
-        self._commands = self.create_publisher(*command_channel(head), 10)
+        self._commands: Publisher = self.create_publisher(*command_channel(head), 10)
         self._joint_states = topics.Mailbox(self, JointState, head.joint_states_topic, depth=50)
         self.create_subscription(String, topics.STATE, self._on_reader_state, topics.latched(1))
         self.create_subscription(

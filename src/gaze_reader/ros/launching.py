@@ -4,10 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
+from launch.events.process import ProcessExited
 from launch.launch_context import LaunchContext
 from launch.launch_description import LaunchDescription
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
+
+from gaze_reader.ros.executables import REFUSED
 
 # Argument: description, and the parameter that it sets unless it is left empty.
 ARGUMENTS = {
@@ -20,6 +23,7 @@ ARGUMENTS = {
     "planner": ("What chooses the fixations: bayes, map, prefix or entropy.", "planner"),
     "pace": ("fast, or human for a person's timing.", "pace"),
     "autostart": ("false leaves the reader to a lifecycle manager.", "autostart"),
+    "respawn": ("true starts a node again when it dies.", ""),
     "image_topic": (
         "The camera's raw topic; its compressed one is found beside it.",
         "camera.topic",
@@ -39,7 +43,7 @@ ARGUMENTS = {
     "view_port": ("Port of the live view.", "view.port"),
     "network": ("true lets other machines see the topics, the camera's images included.", ""),
 }
-_SWITCHES = ("autostart", "use_sim_time", "loop", "view", "network")
+_SWITCHES = ("autostart", "respawn", "use_sim_time", "loop", "view", "network")
 _IN_EVERY_FILE = {
     "namespace": "",
     "config": "",
@@ -47,6 +51,7 @@ _IN_EVERY_FILE = {
     "planner": "",
     "pace": "",
     "autostart": "",
+    "respawn": "false",
     "view": "false",
     "view_host": "",
     "view_port": "",
@@ -89,13 +94,19 @@ def _nodes(
                 parameters=[parameters] if parameters else None,
                 arguments=reach,
                 output="screen",
-                # Without its reader or its images, the rest would idle and look hung.
-                on_exit=Shutdown() if reach else None,
+                respawn=given["respawn"],
+                respawn_delay=1.0,
+                on_exit=_end_all_if_refused,
             )
             for executable in [*executables, *(["view"] if given["view"] else [])]
         ]
 
     return make
+
+
+def _end_all_if_refused(exited: ProcessExited, _: LaunchContext) -> Shutdown | None:
+    """Starting it again would not help, and the rest would idle and look hung."""
+    return Shutdown() if exited.returncode == REFUSED else None
 
 
 def _value(name: str, text: str) -> Any:

@@ -36,6 +36,7 @@ class PlayerNode(Node):
         if not settings.path:
             raise GazeReaderError("bag.path must name a bag")
         self._bag = Bag(Path(settings.path).expanduser())
+        self.context.on_shutdown(self._bag.close)
         self._topics = camera_topics(self._bag, settings.topic)
         for damage in self._bag.damage:
             self.get_logger().warning(f"{damage}; playing what it holds")
@@ -44,10 +45,6 @@ class PlayerNode(Node):
         self._time = self.create_publisher(Clock, "/clock", 1)
         self._playing = self._play()
         steady_timer(self, _TICK, lambda: next(self._playing, None))
-
-    def destroy_node(self) -> None:
-        self._bag.close()
-        super().destroy_node()
 
     def _play(self) -> Iterator[None]:
         """Yields whenever there is nothing to do before the next tick."""

@@ -28,18 +28,22 @@ from gaze_reader.ros.recording import Recorder
 SUCCESS = TransitionCallbackReturn.SUCCESS
 # How long the reader must have rested before `read` believes that nothing new has appeared.
 _REST_SECONDS = 0.7
+_MOST_REST_A_FRAME = 0.2
 _NO_IMAGE_SECONDS = 10.0
 _LONGEST_READ_SECONDS = 300.0
 
 
 class ReaderNode(LifecycleNode):
-    """`listeners` are called, on the node's thread, with each frame that is read and each event."""
+    """`listeners` are called, on the node's thread, with each frame that is read and each event.
+
+    `rested_for` is the seconds' worth of frames that have come since there was anything to read.
+    """
 
     GROUPS = (ReadingOptions, LoopSettings, StartSettings, CameraSettings, HeadSettings, Mount)
 
     def __init__(self, recorder: Recorder | None = None, **node_options: Any) -> None:
-        super().__init__("gaze_reader", **node_options)
         self.live: LiveReading | None = None
+        super().__init__("gaze_reader", **node_options)
         self.listeners: list[Callable[[Frame | Event], None]] = [self._log]
         self.parameters = Parameters(self, *self.GROUPS, changeable=lambda: self.live is None)
         self.outputs = ReaderOutputs(self)
@@ -47,7 +51,7 @@ class ReaderNode(LifecycleNode):
         self._active = self._paused = False
         self._failure: Exception | None = None
         self._requests: dict[Future, float] = {}
-        self._frame_at = self._worked_at = 0.0
+        self._frame_at = self.rested_for = 0.0
         self._health = ReaderHealth(self)
         self.create_service(
             Trigger, "gaze_reader/read", self._read, callback_group=ReentrantCallbackGroup()
@@ -69,10 +73,6 @@ class ReaderNode(LifecycleNode):
             return "paused"
         reader = self.live.intake.reader.state
         return "wrong way" if reader.head == "wrong way" else reader.activity
-
-    def rested_for(self) -> float:
-        """For how many seconds frames have been coming in which there was nothing to read."""
-        return self._frame_at - self._worked_at
 
     def on_configure(self, state: LifecycleState) -> TransitionCallbackReturn:
         try:
@@ -99,18 +99,19 @@ class ReaderNode(LifecycleNode):
         return SUCCESS
 
     def on_cleanup(self, state: LifecycleState) -> TransitionCallbackReturn:
+        self._active = False
+        self._answer("the reader was shut down")
         self._release()
         return SUCCESS
 
     on_shutdown = on_cleanup
 
     def destroy_node(self) -> None:
+        """rclpy also calls this on a node whose parameters were refused half-way."""
         self._release()
         super().destroy_node()
 
     def _release(self) -> None:
-        self._active = False
-        self._answer("the reader was shut down")
         if self.live:
             self.live.close()
             self.live = None
@@ -127,11 +128,10 @@ class ReaderNode(LifecycleNode):
         assert self.live
         now = time.monotonic()
         if isinstance(news, Frame):
-            if not self._frame_at:
-                self._worked_at = now
+            self.rested_for += min(now - self._frame_at, _MOST_REST_A_FRAME)
             self._frame_at = now
         else:
-            self._worked_at = now
+            self.rested_for = 0.0
         # The head must hear that the reader has stopped it before it hears another fixation.
         self.outputs.state(self.state)
         self.outputs.publish(news, header, self.live.intake)
@@ -148,16 +148,17 @@ class ReaderNode(LifecycleNode):
         assert self.live
         intake = self.live.intake
         if intake.busy or intake.reader.state.activity != "resting":
-            self._worked_at = time.monotonic()
-        elif self._requests and self.rested_for() > _REST_SECONDS:
+            self.rested_for = 0.0
+        elif self._requests and self.rested_for > _REST_SECONDS:
             self._answer("" if self.outputs.scene_text(intake) else "no text in view")
         self.outputs.state(self.state)
 
     def _check(self) -> dict[str, Health]:
         health, now = self._health.check(self.state, self.live), time.monotonic()
         asked = min(self._requests.values(), default=now)
-        if now - max(asked, self._frame_at, self._worked_at) > _NO_IMAGE_SECONDS:
-            self._answer(health["camera"].message)
+        silence = self.live.camera.silence() if self.live and self.live.camera else ""
+        if silence and now - asked > _NO_IMAGE_SECONDS:
+            self._answer(silence)
         elif now - asked > _LONGEST_READ_SECONDS:
             self._answer("the text in view keeps changing")
         return health
@@ -175,8 +176,8 @@ class ReaderNode(LifecycleNode):
         if self.live.camera is None:
             # Nobody has watched the scene during the pause.
             self.live.forget()
-        answer = Future(executor=self.executor)
-        self._requests[answer], self._frame_at = time.monotonic(), 0.0
+        answer: Future = Future(executor=self.executor)
+        self._requests[answer], self.rested_for = time.monotonic(), 0.0
         self._update()
         return await answer
 

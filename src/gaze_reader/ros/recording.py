@@ -26,14 +26,15 @@ class Recorder(ExitStack):
         super().__init__()
         if path.exists():
             raise GazeReaderError(f"{path} exists; a recording needs a new folder")
-        writer = Writer(path, version=8, storage_plugin=StoragePlugin.MCAP)
-        writer.open()
-        # Not as a context manager, which would abandon the bag on Ctrl-C.
-        self.callback(writer.close)
-        self._writer = writer
+        self._writer = Writer(path, version=8, storage_plugin=StoragePlugin.MCAP)
         self._connections: dict[str, Connection] = {}
 
     def write(self, entry: Entry) -> None:
+        if not self._connections:
+            # Opened this late so that a reader which cannot start leaves no folder behind, and
+            # not as a context manager, which would abandon the bag on Ctrl-C.
+            self._writer.open()
+            self.callback(self._writer.close)
         if entry.topic not in self._connections:
             self._connections[entry.topic] = self._writer.add_connection(
                 entry.topic, entry.type, typestore=typestore()
