@@ -3,7 +3,6 @@
 python benchmarks/speed.py DATA
 """
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -24,17 +23,26 @@ from gaze_reader.planning.bayes import BayesPlanner
 from gaze_reader.reading.reader import Reader
 from gaze_reader.reading.word_belief import WordBelief
 
+# The child reports its own peak: the one that the kernel gives a parent includes the parent's.
+MEASURED_MAIN = """
+import time
+from gaze_reader.cli.main import main
+try:
+    main()
+finally:
+    print(time.process_time(), open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
+
 
 def command(*arguments: object) -> tuple[list[str], float, float, float]:
     """The words printed, seconds to the first of them, CPU seconds, and peak megabytes."""
     start = time.perf_counter()
-    line = [sys.executable, "-m", "gaze_reader", *map(str, arguments)]
+    line = [sys.executable, "-c", MEASURED_MAIN, *map(str, arguments)]
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as process:
         output = process.stdout.readline()
         first = time.perf_counter() - start
-        output += process.stdout.read()
-        usage = os.wait4(process.pid, 0)[2]
-    return output.split(), first, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+        *words, cpu, kilobytes = (output + process.stdout.read()).split()
+    return words, first, float(cpu), int(kilobytes) / 1024
 
 
 def time_commands(data: Path, folder: Path) -> None:

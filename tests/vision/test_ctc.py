@@ -23,16 +23,19 @@ def by_enumeration(columns):
     return totals
 
 
-@given(lattices)
-def test_likelihoods_sum_over_every_alignment(columns):
-    totals = by_enumeration(columns)
-    assert np.allclose(ctc.likelihoods(columns, list(totals)), list(totals.values()))
+@given(lattices, lattices)
+def test_likelihoods_sum_over_every_alignment_in_looks_of_any_length(first, second):
+    totals = [by_enumeration(columns) for columns in (first, second)]
+    texts = list(totals[0] | totals[1])
+    expected = [[total[text] for text in texts] for total in totals]
+    assert np.allclose(ctc.likelihoods([first, second], texts), expected)
 
 
 @given(lattices)
 def test_the_search_finds_the_likeliest_text(columns):
-    ((best, _),) = by_enumeration(columns).most_common(1)
-    assert "".join(ALPHABET[i] for i in best) in ctc.spellings(columns, ALPHABET, lambda _: 1.0)
+    ((best, probability),) = by_enumeration(columns).most_common(1)
+    found = ctc.spellings(columns, ALPHABET, lambda _: 1.0)
+    assert 0.95 < found["".join(ALPHABET[i] for i in best)] / probability < 1 + 1e-9
 
 
 def test_a_blank_keeps_twins_apart():

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -23,6 +24,15 @@ def test_reads_a_line_of_either_polarity():
 def test_one_cell_gives_one_letter():
     options = {"ocr": "tesseract", "planner": "prefix", "lexicon": "italian_verbs", "fovea": 1}
     assert read_texts(render_page("guardiamo credono"), **options) == ["guardiamo", "credono"]
+
+
+@needs_tesseract
+def test_runs_on_one_thread_unless_the_user_chose_otherwise(monkeypatch):
+    monkeypatch.setenv("OMP_THREAD_LIMIT", "3")
+    open_recogniser("tesseract")
+    assert os.environ.pop("OMP_THREAD_LIMIT") == "3"
+    open_recogniser("tesseract")
+    assert os.environ["OMP_THREAD_LIMIT"] == "1"
 
 
 def test_a_missing_program_is_named(monkeypatch):

@@ -5,7 +5,7 @@ Weights are bounded, so they settle what the letters leave open and never overru
 
 import re
 from bisect import bisect_left
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from gaze_reader.language.context import Context
 from gaze_reader.language.context_tokens import Token, tokens_of
@@ -46,6 +46,8 @@ class WordPrior:
     def __init__(self, lexicon: Lexicon, context: Context) -> None:
         self._lexicon = lexicon
         self._context = context
+        self.log_odds = lru_cache(4096)(self._log_odds)
+        self.promise = lru_cache(4096)(self._promise)
 
     def is_novel(self, text: str) -> bool:
         word = next(tokens_of([text])).word
@@ -59,7 +61,7 @@ class WordPrior:
         common = self._lexicon.words[:2000]
         return sum(not word.isascii() for word in common) > len(common) / 100
 
-    def promise(self, prefix: str) -> float:
+    def _promise(self, prefix: str) -> float:
         """How much a search should favour the start of a text."""
         start = normal_form(prefix.rpartition(" ")[2].strip(".,;:!?\"'(“‘"))
         position = bisect_left(self._sorted, start)
@@ -70,7 +72,7 @@ class WordPrior:
     def _sorted(self) -> list[str]:
         return sorted(self._lexicon.words)
 
-    def log_odds(self, history: tuple[str, ...], text: str) -> float:
+    def _log_odds(self, history: tuple[str, ...], text: str) -> float:
         """The log odds of a printed text, which may be several words or none."""
         tokens = list(tokens_of(text.split(), history))
         if not tokens:

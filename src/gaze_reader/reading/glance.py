@@ -13,7 +13,8 @@ from gaze_reader.vision.recognition import SPACE, Acuity, Recogniser
 from gaze_reader.vision.strips import Located, cut_strip
 
 # The share of the band that a glance takes in, and how finely. Accents need more of both.
-PERIPHERY, ACCENTED_PERIPHERY = (0.9, Acuity(16, 15.5)), (1.1, Acuity(32, 14.5))
+PERIPHERY = 0.9, Acuity(16, 15.5, rough=True)
+ACCENTED_PERIPHERY = 1.1, Acuity(32, 14.5, rough=True)
 # A letter that fills this many columns may be two of a kind, squeezed together.
 TWIN_COLUMNS = 3
 SURE_SPACE = 0.8
@@ -39,7 +40,7 @@ def glance(
     view: Located, line: TextLine, start: float, end: float, recogniser: Recogniser, accents: bool
 ) -> list[Stretch]:
     band, acuity = ACCENTED_PERIPHERY if accents else PERIPHERY
-    strip = cut_strip(view, line, start, end, band)
+    strip = cut_strip(view, line, start, end, band, rows=32)
     columns = recogniser.columns(strip, acuity)
     classes, centres, runs = ctc.best_path(columns)
     letters = centres[classes != SPACE] if (classes != SPACE).any() else np.r_[len(columns) / 2]
@@ -84,7 +85,7 @@ def _sure_spaces(probability: Floats, widths: Floats) -> Ints:
     usual = np.median(widths[~read]) if (~read).any() else 0.0
     sure = read & (widths > SPACE_GAPS * usual + SPACE_HEIGHTS)
     last = 0
-    for index in np.flatnonzero(read):
+    for index in np.flatnonzero(read).tolist():
         if sure[index] or index - last > LONGEST_STRETCH:
             sure[index], last = True, index
     return np.flatnonzero(sure)

@@ -20,7 +20,10 @@ GLANCE_HEIGHTS = 32
 MOST_FIXATIONS_PER_CELL = 8
 MOST_WAITS = 4
 WHOLE_AT_THE_EDGE = 0.5
+# No letter is wider than this many line heights, so wider print holds something that went unread.
+WIDEST_LETTER, PARTLY_READ = 1.3, 0.3
 SURE = 0.96
+SURE_LINE = 0.88
 LEAST_BITS_A_SECOND = 0.4
 
 
@@ -50,9 +53,9 @@ def is_credible(words: list[ReadWord], score: float) -> bool:
     """Whether these words show that their line, which the detector gave `score`, is text."""
     letters = [sum(map(str.isalnum, word.text)) for word in words]
     sure_letters = sum(count * word.confidence for count, word in zip(letters, words, strict=True))
-    return (
-        sure_letters >= (0.9 if score >= 0.9 else 1.5) or sum(count > 1 for count in letters) >= 3
-    )
+    if score >= SURE_LINE and (sure_letters >= 0.8 or sum(letters) >= 3):
+        return True
+    return sure_letters >= 1.5 or sum(count > 1 for count in letters) >= 3
 
 
 class PeripheralLineReader:
@@ -159,10 +162,14 @@ class PeripheralLineReader:
         first, fixations = 0, word.fixations
         for printed in text.split():
             last = first + len(printed)
-            cut = runs_off_image(view, line, edges[first], edges[last])
+            confidence = word.belief.probability_of(printed)
+            if runs_off_image(view, line, edges[first], edges[last]):
+                confidence *= WHOLE_AT_THE_EDGE
+            if end - start > (len(text) + 0.3) * WIDEST_LETTER * line.height:
+                confidence *= PARTLY_READ
             yield ReadWord(
                 printed,
-                word.belief.probability_of(printed) * (WHOLE_AT_THE_EDGE if cut else 1),
+                confidence,
                 line.between(edges[first], edges[last]).outline(0.85),
                 word.stretch.end if last == len(text) else edges[last : last + 2].mean(),
                 fixations,

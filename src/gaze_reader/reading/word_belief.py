@@ -1,6 +1,6 @@
 """The posterior over what one stretch of print says, given every look at it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os.path import commonprefix
 
 import numpy as np
@@ -12,7 +12,7 @@ from gaze_reader.vision import ctc
 
 # Between a geometric mean (0), where one look can veto the others, and a plain vote (1).
 POOLING = 0.5
-MOST_CANDIDATES = 24
+LEAST_RIVAL = 0.002
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,27 +46,31 @@ class WordBelief:
         self.candidates: list[tuple[str, float]] = []
 
     def see(self, sight: Sight) -> None:
+        sight = replace(sight, columns=ctc.without_outer_spaces(sight.columns))
         self._sights.append(sight)
         found = ctc.spellings(sight.columns, self._alphabet, self._prior.promise)
-        self._spellings = list(dict.fromkeys(self._spellings + found))
-        coded = [[self._classes[letter] for letter in text] for text in self._spellings]
+        self._spellings = list(dict.fromkeys([*self._spellings, *found]))
         # Spellings that differ only in spare spaces are one text.
-        texts, same = np.unique([" ".join(s.split()) for s in self._spellings], return_inverse=True)
-        seen = np.array(
-            [np.bincount(same, ctc.likelihoods(look.columns, coded)) for look in self._sights]
-        )
+        texts: dict[str, int] = {}
+        same = [texts.setdefault(" ".join(s.split()), len(texts)) for s in self._spellings]
+        by_sight = self._likelihoods() if len(self._sights) > 1 else [list(found.values())]
+        seen = np.array([np.bincount(same, likelihoods) for likelihoods in by_sight])
         weights = np.array([look.weight for look in self._sights], float)
         weights /= weights.sum()
         pooled = (weights @ seen**POOLING) ** (1 / POOLING) + np.finfo(float).tiny
-        self._evidence = dict(zip(texts.tolist(), pooled.tolist(), strict=True))
+        self._evidence = dict(zip(texts, pooled.tolist(), strict=True))
         self._unlisted = float(weights @ np.maximum(1 - seen.sum(axis=1), 0))
         self._unlisted += min(look.lapse for look in self._sights)
         self._weigh()
 
+    def _likelihoods(self) -> Floats:
+        coded = [[self._classes[letter] for letter in text] for text in self._spellings]
+        return ctc.likelihoods([sight.columns for sight in self._sights], coded)
+
     def hear_following(self, text: str) -> None:
         """Let the next word speak for the candidates that it would naturally follow."""
         self._following = text
-        if len(self.candidates) > 1:
+        if len(self.candidates) > 1 and self.candidates[1][1] > LEAST_RIVAL:
             self._weigh()
 
     def _weigh(self) -> None:
@@ -78,7 +82,7 @@ class WordBelief:
             odds += fit - np.average(fit, weights=evidence)
         mass = evidence * np.exp(odds)
         posterior = mass / (mass.sum() + self._unlisted)
-        ranked = np.argsort(-posterior, kind="stable")[:MOST_CANDIDATES]
+        ranked = np.argsort(-posterior, kind="stable")
         self.candidates = [(texts[index], float(posterior[index])) for index in ranked]
 
     def exchange(self, text: str, other: str) -> None:

@@ -14,7 +14,12 @@ from gaze_reader.vision.strips import cut_strip, noise_ratio
 
 PERIPHERAL_WEIGHT, PERIPHERAL_LAPSE, FOVEAL_LAPSE = 0.15, 0.1, 0.01
 # Each look at the same pixels frames them anew: the band's height grows by a factor.
-FRAMINGS = ((1.1, Acuity(32, 20)), (1.3, Acuity(48, 28)), (1.0, Acuity(48, 20)))
+# Spare letters give room to narrow or slanted print, whose letters are undercounted.
+FRAMINGS = (
+    (1.1, Acuity(32, 20, rough=True)),
+    (1.3, Acuity(48, 24, spare_letters=2)),
+    (1.0, Acuity(48, 20, spare_letters=4)),
+)
 # The share of doubt that the first, second and third look at the same pixels remove.
 GAINS = (0.8, 0.2, 0.03, 0.0)
 # The doubt that stays, whatever the prior says, until a suspect cell has been fixated.

@@ -18,7 +18,7 @@ STROKE_LEVEL = 0.4
 
 
 def fit_band(view: Located, line: TextLine) -> TextLine:
-    energy = stroke_energy(cut_strip(view, line, 0, line.length, SEARCH))
+    energy = stroke_energy(cut_strip(view, line, 0, line.length, SEARCH, rows=40))
     # The root mean square lets a few ascenders show in a long line.
     profile = np.sqrt(np.mean(energy**2, axis=1))
     rows = len(profile)
@@ -38,7 +38,7 @@ def fit_band(view: Located, line: TextLine) -> TextLine:
 def ink_span(view: Located, line: TextLine) -> tuple[float, float]:
     """The arc lengths to read between: past the line's ends where the detector cut a letter off."""
     spare = LONGEST_EXTENSION * line.height
-    strip = cut_strip(view, line, -spare, line.length + spare)
+    strip = cut_strip(view, line, -spare, line.length + spare, rows=24)
     rows, width = strip.shape[:2]
     energy = stroke_energy(strip)[rows // 4 : -rows // 4].mean(axis=0)
     ends = round(width * spare / (line.length + 2 * spare))

@@ -37,8 +37,7 @@ class Detector:
         width, height = (max(round(side * scale), 1) for side in image.shape[1::-1])
         pixels = stretched(resized(image, width, height))
         probability = self._detect(pixels)
-        lines = trace_lines(TextMap(probability, 1.0))
-        if whole and not any(line.score > 0.8 and line.height < height / 2 for line in lines):
+        if whole and not _has_ordinary_line(probability):
             probability = self._with_close_up(pixels, probability)
         while 2 * scale < FINEST_SCALE and 4 * probability.size < MOST_MAP_PIXELS:
             finer = self._refined(image, probability)
@@ -64,8 +63,8 @@ class Detector:
         height, width = coarse.shape
         pixels = stretched(resized(image, 2 * width, 2 * height))
         settled = _tall_lines(coarse)
-        doubtful = (coarse > FAINT_PROBABILITY) | (_fine_print(pixels)[::2, ::2] > FINE_PRINT)
-        doubtful = cv2.dilate((doubtful & ~settled).astype(np.uint8), np.ones((11, 25), np.uint8))
+        hinted = (coarse > FAINT_PROBABILITY) | (_fine_print(pixels)[::2, ::2] > FINE_PRINT)
+        doubtful = cv2.dilate((hinted & ~settled).astype(np.uint8), np.ones((11, 25), np.uint8))
         if not doubtful.any():
             return None
         probability = cv2.resize(np.where((doubtful > 0) & ~settled, 0, coarse), None, fx=2, fy=2)
@@ -109,6 +108,13 @@ def _tiles(side: int) -> Iterator[tuple[slice, slice]]:
         yield slice(first, end + TILE_OVERLAP), slice(start - first, end - first)
 
 
+def _has_ordinary_line(probability: Floats) -> bool:
+    """Whether some sure core is far from filling the picture's height."""
+    stats = cv2.connectedComponentsWithStats((probability > 0.9).astype(np.uint8))[2][1:]
+    thickness = stats[:, cv2.CC_STAT_AREA] / stats[:, cv2.CC_STAT_WIDTH]
+    return bool(((thickness >= 2) & (thickness < len(probability) / 6)).any())
+
+
 def _tall_lines(probability: Floats) -> Image:
     covered = np.zeros(probability.shape, np.uint8)
     for line in trace_lines(TextMap(probability, 1.0)):
@@ -121,7 +127,7 @@ def _without_settled(fine: Floats, settled: Image) -> Floats:
     """Drop the cores that lie mostly on lines already found: a crop sees only part of those."""
     _, labels = cv2.connectedComponents((fine > FAINT_PROBABILITY).astype(np.uint8))
     on_settled = np.bincount(labels.ravel(), settled.ravel()) > np.bincount(labels.ravel()) / 2
-    return np.where(on_settled[labels], 0, fine)
+    return np.where(on_settled[np.asarray(labels, np.intp)], 0, fine)
 
 
 def _fine_print(pixels: Image) -> Floats:

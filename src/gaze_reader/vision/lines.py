@@ -15,6 +15,7 @@ LEAST_CORE_PIXELS, LEAST_FILLED = 6, 0.7
 LEAST_SCORE = 0.5
 # The detector marks a core that is shrunk on every side by this times area / perimeter.
 UNCLIP = 1.6
+FAR = 1e5
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,13 +39,27 @@ class TextLine:
 
     @cached_property
     def _arc(self) -> Floats:
-        return np.r_[0, np.cumsum(np.hypot(*np.diff(self.spine, axis=0).T))]
+        steps = self.spine[1:] - self.spine[:-1]
+        return np.concatenate([[0], np.hypot(*steps.T).cumsum()])
 
     @cached_property
     def _across(self) -> Points:
-        tangent = np.gradient(self.spine, axis=0)
-        tangent /= np.maximum(np.hypot(*tangent.T), 1e-9)[:, None]
-        return tangent[:, ::-1] * (-1, 1) * self.heights[:, None]
+        padded = np.concatenate([self.spine[:1], self.spine, self.spine[-1:]])
+        tangent = padded[2:] - padded[:-2]
+        stretch = self.heights / np.maximum(np.hypot(*tangent.T), 1e-9)
+        return tangent[:, ::-1] * (-1, 1) * stretch[:, None]
+
+    @cached_property
+    def _extended(self) -> tuple[Floats, Floats, Floats]:
+        """Arc lengths, spine and cross vectors as complex numbers, carried on far past each end."""
+        knots = np.column_stack(
+            [self._arc, self.spine @ (1, 1j), self._across @ (1, 1j)],
+        )
+        ends, inner = knots[[0, -1]], knots[[1, -2]]
+        far = ends + (ends - inner) * FAR / np.maximum(np.abs(ends - inner)[:, :1], 1e-9)
+        far[:, 2] = ends[:, 2]
+        arc, spine, across = np.concatenate([far[:1], knots, far[1:]]).T
+        return arc.real, spine, across
 
     @property
     def length(self) -> float:
@@ -56,12 +71,9 @@ class TextLine:
 
     def at(self, along: ArrayLike, across: float = 0.0) -> Points:
         """The points `along` the spine, moved down by `across` heights; straight past the ends."""
-        along = np.asarray(along, float)
-        edge = self.spine + across * self._across
-        segment = np.clip(np.searchsorted(self._arc, along) - 1, 0, len(edge) - 2)
-        span = np.maximum(self._arc[segment + 1] - self._arc[segment], 1e-9)
-        share = ((along - self._arc[segment]) / span)[..., None]
-        return edge[segment] * (1 - share) + edge[segment + 1] * share
+        arc, spine, down = self._extended
+        points = np.interp(np.asarray(along, float), arc, spine + across * down)
+        return np.asarray(points)[..., None].view(float)
 
     def along(self, point: Points) -> float:
         """The arc length at which the spine passes `point`; negative before the start."""
@@ -71,7 +83,8 @@ class TextLine:
 
     def between(self, start: float, end: float) -> "TextLine":
         """The part between two arc lengths."""
-        knots = np.r_[start, self._arc[(self._arc > start + 1e-6) & (self._arc < end - 1e-6)], end]
+        inner = self._arc[(self._arc > start + 1e-6) & (self._arc < end - 1e-6)]
+        knots = np.concatenate([[start], inner, [end]])
         heights = np.asarray(np.interp(knots, self._arc, self.heights))
         return TextLine(self.at(knots), heights, self.score)
 
@@ -126,10 +139,11 @@ def _fit_band(pixels: Points) -> tuple[Points, Floats, float]:
 
     # A short core cannot tell a curve from the shapes of its letters.
     degree = 0 if aspect < 8 else 2 if aspect < 40 else 3 if aspect < 70 else 4
-    curve = np.polyfit(along / length, across, degree)
-    offset = across - np.polyval(curve, along / length)
+    powers = np.vander(along / length, max(degree + 1, 2))
+    curve = _least_squares(powers[:, -degree - 1 :], across)
+    offset = across - powers[:, -degree - 1 :] @ curve
     # An even band of thickness t has a mean |offset| of t / 4.
-    taper = np.polyfit(along / length, 4 * np.abs(offset), int(aspect >= 8))
+    taper = _least_squares(powers[:, -2 if degree else -1 :], 4 * np.abs(offset))
     thickness = max(4 * float(np.abs(offset).mean()), 1.0) + 1
     margin = UNCLIP * thickness * length / (2 * (thickness + length))
 
@@ -138,6 +152,11 @@ def _fit_band(pixels: Points) -> tuple[Points, Floats, float]:
     spine = centre + knots[:, None] * forward + np.polyval(curve, within)[:, None] * down
     local = np.clip((np.polyval(taper, within) + 1) / thickness, 0.7, 1.4)
     return spine, local * (thickness + 2 * margin), len(pixels) / length / (thickness - 1)
+
+
+def _least_squares(terms: Floats, values: Floats) -> Floats:
+    """Several times quicker than polyfit, and exact enough at these degrees."""
+    return np.linalg.solve(terms.T @ terms, terms.T @ values)
 
 
 def _direction(centred: Points) -> Points:

@@ -42,6 +42,7 @@ class Network:
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise GazeReaderError(f"{path} is not a usable ONNX model: {error}") from error
         self._input = self._session.get_inputs()[0].name
+        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
 
     def __call__(self, image: Image) -> Floats:
         planes = image.transpose(2, 0, 1) if image.ndim == 3 else image

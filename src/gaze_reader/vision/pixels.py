@@ -34,8 +34,8 @@ def stretched(image: Image, most_gain: float = 12.0) -> Image:
 def letter_count(strip: Image) -> float:
     """About how many letters would fill a strip. In any font, a row crosses 2.4 edges for each."""
     rows, width = strip.shape[:2]
-    middle = grey(strip[rows * 2 // 5 : rows * 3 // 5 + 1]).astype(np.float32)
-    middle = cv2.GaussianBlur(middle, (0, 0), rows / 48)
+    sharp = grey(strip[rows * 2 // 5 : rows * 3 // 5 + 1]).astype(np.float32)
+    middle = cv2.GaussianBlur(sharp, (0, 0), rows / 48)
     dark, light = np.percentile(middle[::2, ::2], [5, 95])
     edges = np.abs(np.diff(middle, axis=1)).sum(axis=1).mean() / max(light - dark, 1)
     return float(np.clip(edges / 2.4, 1.6 * width / rows, 3.2 * width / rows))

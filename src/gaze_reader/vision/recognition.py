@@ -12,10 +12,15 @@ RESERVED = "\0 \ufffd"
 
 @dataclass(frozen=True)
 class Acuity:
-    """The pixels that a look spends: rows in all, and columns for each letter."""
+    """What a look spends: rows in all, and pixel columns for each letter and each spare one.
+
+    A `rough` look also gives up a little arithmetic precision for speed.
+    """
 
     height: int
     letter_width: float
+    spare_letters: int = 0
+    rough: bool = False
 
 
 class Recogniser(Protocol):

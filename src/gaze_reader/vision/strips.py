@@ -22,13 +22,18 @@ class Located(Protocol):
     def locate(self, points: Points) -> Points: ...
 
 
-def cut_strip(view: Located, line: TextLine, start: float, end: float, grow: float = 1.0) -> Image:
-    """The band between two arc lengths, `grow` times its height, at the image's own resolution."""
+def cut_strip(
+    view: Located, line: TextLine, start: float, end: float, grow: float = 1.0, rows: int = 0
+) -> Image:
+    """The band between two arc lengths, `grow` times its height, as a straight strip.
+
+    It is `rows` high, or by default as fine as the image.
+    """
     middle = (start + end) / 2
     top, bottom = view.locate(np.array([line.at(middle, -grow / 2), line.at(middle, grow / 2)]))
     aspect = (end - start) / (line.height * grow)
     # Small print is sampled finely at once, since a second interpolation would blur it.
-    height = int(np.clip(np.hypot(*(bottom - top)), 48, TALLEST_STRIP))
+    height = rows or int(np.clip(np.hypot(*(bottom - top)), 48, TALLEST_STRIP))
     width = int(np.clip(round(height * aspect), 2, WIDEST_STRIP))
     along = start + (np.arange(width) + 0.5) * (end - start) / width
     tops, bottoms = (view.locate(line.at(along, side * grow / 2)) for side in (-1, 1))

@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-import cv2
 import langcodes
 import numpy as np
 import pytesseract
@@ -47,7 +46,7 @@ class TesseractRecogniser:
         width = max(round(strip.shape[1] * HEIGHT / strip.shape[0]), 2 * COLUMN_PIXELS)
         pixels = dark_on_light(stretched(resized(strip, width, HEIGHT)))
         paper = float(np.percentile(pixels, 75))
-        padded = cv2.copyMakeBorder(pixels, *[BORDER] * 4, cv2.BORDER_CONSTANT, value=(paper,))
+        padded = np.pad(pixels, BORDER, constant_values=paper)
         try:
             hocr = pytesseract.image_to_pdf_or_hocr(
                 padded, self._language, CONFIG, extension="hocr"

@@ -1,0 +1,31 @@
+import shutil
+
+import pytest
+
+from gaze_reader.errors import GazeReaderError
+from gaze_reader.sim.page import render_page
+from gaze_reader.vision import ctc
+from gaze_reader.vision.networks import model_file
+from gaze_reader.vision.ppocr import PpocrRecogniser
+from gaze_reader.vision.recognition import RESERVED, Acuity
+
+
+def greedy(text, acuity):
+    recogniser = PpocrRecogniser()
+    classes, _, _ = ctc.best_path(recogniser.columns(render_page(text, margin=0.1), acuity))
+    return "".join(recogniser.alphabet[index] for index in classes).strip()
+
+
+@pytest.mark.parametrize("acuity", [Acuity(48, 24), Acuity(32, 20, rough=True)])
+def test_floats_and_integers_read_the_same(acuity):
+    assert greedy("Zebra 47 perché", acuity) == "Zebra 47 perché"
+
+
+def test_letters_of_another_alphabet_are_marked():
+    assert RESERVED[-1] in greedy("ψυχοφθόρα", Acuity(48, 24))
+
+
+def test_a_file_that_is_no_recogniser_is_named(tmp_path):
+    shutil.copy(model_file("det"), tmp_path / "wrong_rec.onnx")
+    with pytest.raises(GazeReaderError, match="wrong_rec.onnx is not a PP-OCR recogniser"):
+        PpocrRecogniser(str(tmp_path))
