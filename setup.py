@@ -51,7 +51,7 @@ setup(
         ],
         "lint": ["mypy~=2.5.0", "ruff~=0.17.8", "types-PyYAML"],
         "mujoco": ["mujoco>=3.2"],
-        "test": ["hypothesis", "pytest", "selenium"],
+        "test": ["hypothesis", "pytest", "pytest-xdist", "selenium"],
     },
     entry_points={"console_scripts": ["gaze-reader = gaze_reader.cli.main:main"]},
 )

@@ -8,6 +8,8 @@ from gaze_reader.ros.environment import THIS_MACHINE_ONLY
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests"))
+# Users start from compiled bytecode.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ.update(THIS_MACHINE_ONLY, ROS_DOMAIN_ID=str(20 + os.getpid() % 80))
 
 from ros_bags import card, write_bag  # noqa: E402

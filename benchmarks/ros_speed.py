@@ -39,10 +39,23 @@ from gaze_reader.ros import topics
 from gaze_reader.ros.messages import image_message
 from gaze_reader.sim.page import PASSAGE
 
+NOTICES = """
+Trains to the coast leave from the second platform every twenty minutes. Bicycles travel free
+outside the morning rush, but must stay in the last coach. If your train is late by more than half
+an hour, ask for a refund. Warm the oven while you mix flour, butter and sugar in a wide bowl. Add
+two eggs, one at a time, then fold in the sliced apples. Bake until golden, and let the cake cool
+before you cut it for guests. This path climbs through old forest to a lake below the ridge. Carry
+water and a warm coat, because the weather turns quickly after noon. Dogs are welcome on a lead,
+and fires are forbidden all through the dry season. Our library lends books, maps and music to
+anyone who lives in town. Return them within three weeks, or renew them at the front desk. The quiet
+room upstairs stays open late during exams, and coffee is served until eight.
+""".split()
+# No card is shown twice in the trials, so that nothing remembered can speed them up.
 TEXTS = [
-    textwrap.fill(" ".join(text.split()[:40]), 34) for text in (PASSAGE, POSTER + " Thank you.")
+    textwrap.fill(" ".join(words[:40]), 34)
+    for words in (PASSAGE.split(), POSTER.split(), *(NOTICES[n:] for n in range(0, 160, 40)))
 ]
-RATE, JOINT_RATE, SECONDS = 30, 50, 30
+RATE, JOINT_RATE, SECONDS, RESTING_SECONDS = 30, 50, 30, 15
 
 
 def noisy_views(text, size):
@@ -81,7 +94,7 @@ def prepared(text, size):
 
 def stream(size):
     """The figures of one reader process, by name."""
-    blank, *cards = (prepared(text, size) for text in (" ", *TEXTS))
+    blank, opening = prepared(" ", size), prepared(TEXTS[0], size)
     with Robot() as robot:
         camera, words_at, fixations_at = robot.start(Camera), [], []
         for kind, topic, times in (
@@ -91,27 +104,27 @@ def stream(size):
             robot.listener.create_subscription(
                 kind, topic, lambda _, t=times: t.append(time.monotonic()), 1000
             )
-        camera.frames, launched = cards[1], time.monotonic()
+        camera.frames, launched = opening, time.monotonic()
         run = robot.spawn([*GAZE_READER, "run"], stdout=DEVNULL, stderr=DEVNULL)
         robot.until(lambda: words_at)
         start_up, start_up_cpu = words_at[0] - launched, cpu_seconds(run)
         robot.until(lambda: robot.state == "resting")
         trials, waits = [], []
-        for _ in range(5):
-            camera.frames = blank
-            time.sleep(3)
+        for text in TEXTS[1:]:
+            camera.frames, frames = blank, prepared(text, size)
+            time.sleep(2)
             before, sent, looked, cpu = (
                 len(words_at),
                 len(camera.sent_at),
                 len(fixations_at),
                 cpu_seconds(run),
             )
-            camera.frames = cards[0]
+            camera.frames = frames
             robot.until(lambda n=before: len(words_at) > n)
             first_cpu = cpu_seconds(run) - cpu
             robot.until(lambda n=before: len(words_at) > n + 20 and robot.state == "resting")
             shown, looks = camera.sent_at[sent], fixations_at[looked:]
-            right = share_in_order(robot.words[before:], TEXTS[0])
+            right = share_in_order(robot.words[before:], text)
             trials.append(
                 (
                     words_at[before] - shown,
@@ -127,10 +140,10 @@ def stream(size):
         camera.frames = blank
         time.sleep(3)
         shares = []
-        for _ in ("a card appears", "nothing changes"):
-            camera.frames, cpu = cards[0], cpu_seconds(run)
-            time.sleep(SECONDS)
-            shares.append((cpu_seconds(run) - cpu) / SECONDS)
+        for seconds in (SECONDS, RESTING_SECONDS):
+            camera.frames, cpu = opening, cpu_seconds(run)
+            time.sleep(seconds)
+            shares.append((cpu_seconds(run) - cpu) / seconds)
         rate = {v.key: v.value for v in robot.health["gaze_reader: camera"].values}[
             "frame rate (Hz)"
         ]
@@ -139,7 +152,6 @@ def stream(size):
             "Words right and in order": f"{right:.0%}",
             "First word after the card appears, s (CPU s)": f"{first:.2f} ({first_cpu:.2f})",
             "Last word, s (CPU s)": f"{last:.2f} ({last_cpu:.2f})",
-            "Last word in trials 1 and 5, s": f"{trials[0][1]:.2f}, {trials[-1][1]:.2f}",
             "One RapidOCR pass, s (CPU s)": one_pass(noisy_views(TEXTS[0], size)[0]),
             f"Share of a core over {SECONDS} s with the card": f"{shares[0]:.1%}",
             "Share of a core when nothing changes": f"{shares[1]:.1%}",
@@ -162,11 +174,11 @@ def one_pass(image):
 def replay(minutes, folder):
     """A bag of JPEG frames in which the card changes every 10 s."""
     cards = [noisy_views(text, (640, 480)) for text in TEXTS]
-    frames = (cards[n // (10 * RATE) % 2][n % 5] for n in range(minutes * 60 * RATE))
+    frames = (cards[n // (10 * RATE) % len(cards)][n % 5] for n in range(minutes * 60 * RATE))
     bag, start = write_bag(Path(folder) / f"{minutes}", frames, rate=RATE), time.monotonic()
     with subprocess.Popen([*GAZE_READER, "replay", bag], stdout=PIPE, text=True) as process:
         words, usage = process.stdout.read().split(), os.wait4(process.pid, 0)[2]
-    right = share_in_order(words, " ".join(TEXTS * 3 * minutes))
+    right = share_in_order(words, " ".join(TEXTS * minutes))
     cpu, wall = usage.ru_utime + usage.ru_stime, time.monotonic() - start
     return (
         f"{minutes} min",

@@ -5,7 +5,7 @@
     <transport_descriptor>
       <transport_id>large_shared_memory</transport_id>
       <type>SHM</type>
-      <segment_size>67108864</segment_size>
+      <segment_size>33554432</segment_size>
       <maxMessageSize>8388608</maxMessageSize>
     </transport_descriptor>
     <transport_descriptor>

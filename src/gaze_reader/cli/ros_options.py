@@ -11,8 +11,6 @@ from gaze_reader.reading.options import ReadingOptions
 from gaze_reader.view.settings import ViewSettings
 
 if TYPE_CHECKING:
-    from rclpy.node import Node
-
     from gaze_reader.ros.process import Process
     from gaze_reader.ros.reader_node import ReaderNode
 
@@ -68,13 +66,13 @@ def node_options(args: argparse.Namespace, **parameters: Any) -> dict[str, Any]:
     return {"parameter_overrides": overrides(config | typed_parameters(args) | parameters)}
 
 
-def start_reader(process: "Process", args: argparse.Namespace) -> tuple["ReaderNode", list["Node"]]:
+def start_reader(process: "Process", args: argparse.Namespace) -> tuple["ReaderNode", list[Any]]:
     """A reader that prints what it reads, and the nodes that go with it. None is spinning yet."""
     from gaze_reader.ros.head_node import HeadNode
     from gaze_reader.ros.reader_node import ReaderNode
     from gaze_reader.ros.recording import Recorder
 
-    others: list[Node] = [process.create(HeadNode, **node_options(args))]
+    others: list[Any] = [process.create(HeadNode, **node_options(args))]
     if args.view:
         from gaze_reader.ros.view_node import ViewNode
 

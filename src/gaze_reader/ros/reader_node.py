@@ -99,20 +99,20 @@ class ReaderNode(LifecycleNode):
         return SUCCESS
 
     def on_cleanup(self, state: LifecycleState) -> TransitionCallbackReturn:
-        self._active = False
-        self._answer("the reader was shut down")
         self._release()
         return SUCCESS
 
     on_shutdown = on_cleanup
 
     def destroy_node(self) -> None:
-        """rclpy also calls this on a node whose parameters were refused half-way."""
         self._release()
         super().destroy_node()
 
     def _release(self) -> None:
+        # rclpy also destroys a node whose parameters were refused half-way through its making.
         if self.live:
+            self._active = False
+            self._answer("the reader was shut down")
             self.live.close()
             self.live = None
 

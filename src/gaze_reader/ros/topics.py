@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
@@ -38,7 +38,7 @@ def published_topics(node: Node, *types: str) -> str:
     return ", ".join(sorted(names)) or "none"
 
 
-class _NeverWoken(ReentrantCallbackGroup):
+class _NeverWoken(MutuallyExclusiveCallbackGroup):
     def can_execute(self, entity: Any) -> bool:
         return False
 
