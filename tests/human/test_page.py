@@ -24,6 +24,15 @@ def test_typed_breaks_are_kept_and_paragraphs_found():
     ]
 
 
+def test_without_a_width_only_lines_too_long_for_a_screen_are_wrapped():
+    lines = lay_out("word " * 30 + "\n" + "word " * 40)
+    assert [(len(line.tokens), line.as_seen) for line in lines] == [
+        (30, True),
+        (20, False),
+        (20, False),
+    ]
+
+
 @pytest.mark.parametrize(("text", "cause"), [(" \n", "no words"), ("x" * 1001, "without a space")])
 def test_what_cannot_be_set_is_refused(text, cause):
     with pytest.raises(GazeReaderError, match=cause):

@@ -5,7 +5,7 @@ import pytest
 
 from gaze_reader.human.belief import LineEvidence
 from gaze_reader.human.eye import Eye
-from gaze_reader.human.page import lay_out
+from gaze_reader.human.page import DEFAULT_WIDTH, lay_out
 from gaze_reader.human.paths import previous
 from gaze_reader.human.readers import NEIGHBORS, HumanReaders
 from gaze_reader.language.surprisal_options import SurprisalOptions
@@ -51,6 +51,21 @@ def test_a_predictable_word_is_skipped_more_and_read_faster_than_its_length_expl
     assert usual.first_fixation_ms < odd.first_fixation_ms - 15
 
 
+def test_only_known_line_breaks_shorten_the_fixations_beside_them(model):
+    def last_of_line(width):
+        scans = list(HumanReaders(model).read(ENGLISH, width))[:-1]
+        return np.mean(
+            [np.nanmean(scan.ms[scan.paths.x > scan.paths.line.edges[-2]]) for scan in scans]
+        )
+
+    assert last_of_line(width=DEFAULT_WIDTH) < last_of_line(width=None) - 15
+
+
+def test_a_short_line_is_entered_near_its_middle(model):
+    _, short = HumanReaders(model).read("The way\nout")
+    assert 1.5 < np.median(short.paths.x[:, 0]) < 2.5
+
+
 def test_readers_refixate_and_regress(model):
     paths = next(HumanReaders(model).read(ENGLISH)).paths
     regressions = paths.made & (paths.token < previous(paths.token, -1))
@@ -67,10 +82,10 @@ def test_the_planner_decides_when_a_line_is_done(model):
 
 def test_a_look_removes_doubt_near_the_fovea_only(model):
     [line] = lay_out("lighthouse keepers polished enormous lenses")
-    eye = replace(Eye(), serial_attention=0, lookback=1e6)
+    eye = replace(Eye(), lookback=1e6)
     evidence = LineEvidence(line, HumanReaders(model).neighborhoods(line), eye, np.zeros(2))
     left, right = evidence.look(np.arange(2), np.array([4.0, 39.0]), np.zeros(2))
-    assert left.doubt()[2:8].max() < 0.1 < 1 < right.doubt()[2:8].min()
+    assert left.doubt()[3:7].max() < 0.1 < 1 < right.doubt()[3:7].min()
     assert left.best().confidence < 0.5
 
 

@@ -19,7 +19,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--readers", type=int, default=40, metavar="N", help="Default: 40.")
     parser.add_argument("--seed", type=int, default=0, help="Another seed gives other readers.")
     parser.add_argument(
-        "--width", type=int, help="Wrap lines longer than this many characters. Default: 99."
+        "--width",
+        type=int,
+        help="Characters on a line of the readers' screen. By default the text keeps its line "
+        "breaks, and paragraphs without any are wrapped at 99.",
     )
     parser.add_argument(
         "--export", type=Path, metavar="FOLDER", help="Write fixations.csv and words.csv here."
@@ -34,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 
-    from gaze_reader.human.page import DEFAULT_WIDTH, lay_out
+    from gaze_reader.human.page import lay_out
     from gaze_reader.human.readers import NEIGHBORS, HumanReaders
     from gaze_reader.study.scanpath_export import export
 
@@ -46,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     text = read_text(args.text, MOST_TEXT_BYTES)
     if len(text.split()) * args.readers > MOST_READINGS:
         raise GazeReaderError(f"words times readers must be at most {MOST_READINGS:,}")
-    lines = lay_out(text, DEFAULT_WIDTH if args.width is None else args.width)
+    lines = lay_out(text, args.width)
     model = settings_from(args, SurprisalOptions).model(NEIGHBORS)
     readers = HumanReaders(model, args.readers, args.seed)
     progress = tqdm(lines, unit="line", delay=1, leave=False, disable=None)

@@ -16,7 +16,7 @@ from gaze_reader.language.surprisal import Neighborhood
 from gaze_reader.planning.planner import Guess
 
 CANDIDATES = 12
-# An unknown word or a misprint may hold any other letter, at about the mean mismatch.
+# An unknown word may hold any other letter, at about the mean mismatch.
 _OTHER_LETTERS = 25
 _TYPICAL_MISMATCH = 3.2
 _MOST_BITS = 4.0
@@ -103,6 +103,7 @@ class LineEvidence:
         posterior = weights / total[:, None]
         wrong = posterior.reshape(len(q), -1) @ self._differs
         wrong += (unknown / total)[:, self._owner] * odds / (1 + odds)
-        # A letter's doubt is -log2 P(it is what it looks like).
-        doubt = np.log2((1 + eye.misprint * other) / np.maximum(1 - wrong, 1e-9))
+        # A letter's doubt is -log2 P(it is what it looks like). Even in a word that they are sure
+        # of, people want some sight of it, as a misprint would call for.
+        doubt = np.log2((1 + eye.unseen_letter * other) / np.maximum(1 - wrong, 1e-9))
         return posterior, np.minimum(doubt, _MOST_BITS) * self._is_letter

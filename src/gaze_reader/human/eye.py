@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaze_reader.arrays import Floats
+from gaze_reader.human.page import PageLine
 
 _LOOK_SECONDS = 0.2
 
@@ -17,33 +18,31 @@ class Eye:
     """
 
     # Sight: the q that a look adds at the fovea, how it falls off, and how much looks differ.
-    foveal_q: float = 2.2
-    left_span: float = 1.6
-    right_span: float = 3.8
-    sight_spread: float = 0.89
-    # Doubt: the prior of a word outside the lexicon, and the odds of a misprinted letter.
-    unknown_word: float = 0.3
-    misprint: float = 1.5
-    # Attention: the share that each bit of doubt takes from the letters after it, and how far
-    # behind the furthest fixation a doubt is let go.
-    serial_attention: float = 0.056
-    lookback: float = 12.0
+    foveal_q: float = 1.89
+    left_span: float = 1.48
+    right_span: float = 3.59
+    sight_spread: float = 1.17
+    # Doubt: the prior of a word outside the lexicon, the odds against a letter that only its word
+    # vouches for, and how far behind the furthest fixation a doubt is let go.
+    unknown_word: float = 0.161
+    unseen_letter: float = 6.49
+    lookback: float = 12.3
     # Planning: the share of its spans that the planner counts on, the saccades that cost a
     # second look's time, how much readers differ in that, and the least bits a second worth a look.
-    trusted_span: float = 0.72
-    forward_reach: float = 18.4
-    backward_reach: float = 21.3
-    reach_spread: float = 0.16
-    least_rate: float = 3.6
+    trusted_span: float = 0.592
+    forward_reach: float = 13.2
+    backward_reach: float = 48.6
+    reach_spread: float = 0.138
+    least_rate: float = 14.0
     # Landing error.
-    preferred_saccade: float = 8.9
-    range_error: float = 0.35
-    scatter: float = 1.83
-    scatter_per_cell: float = 0.19
+    preferred_saccade: float = 4.92
+    range_error: float = 0.163
+    scatter: float = 1.35
+    scatter_per_cell: float = 0.22
     # Where the eye enters a paragraph's first line, and a later one.
-    start_cell: float = 3.4
-    sweep_cell: float = 7.6
-    entry_spread: float = 0.64
+    start_cell: float = 4.54
+    sweep_cell: float = 7.86
+    entry_spread: float = 0.525
 
     def sight(self, offsets: Floats) -> Floats:
         """The q that a typical look adds to letters `offsets` cells right of the fovea."""
@@ -59,8 +58,7 @@ class Eye:
 
     def attend(self, doubt: Floats, behind: Floats) -> Floats:
         """The doubt that matters now, in cells that lie `behind` the furthest fixation."""
-        kept = doubt * _bell(np.maximum(behind, 0) / self.lookback)
-        return kept * np.exp(-self.serial_attention * (np.cumsum(kept, axis=1) - kept))
+        return doubt * _bell(np.maximum(behind, 0) / self.lookback)
 
     def seconds(self, saccades: Floats, noise: Floats) -> Floats:
         """What the planner is charged for each saccade and the look after it."""
@@ -74,10 +72,13 @@ class Eye:
         bias = self.range_error * (self.preferred_saccade - length) * (target > origin)
         return target + bias + (self.scatter + self.scatter_per_cell * length) * noise
 
-    def enter_line(self, opens_paragraph: bool, noise: Floats) -> Floats:
-        """Return sweeps tend to stop short of the margin."""
-        cell = self.start_cell if opens_paragraph else self.sweep_cell
-        return cell * np.exp(self.entry_spread * noise)
+    def enter_line(self, line: PageLine, noise: Floats) -> Floats:
+        """Return sweeps tend to stop short of the margin. A short line is aimed at its middle."""
+        cell = self.start_cell if line.opens_paragraph else self.sweep_cell
+        if not line.as_seen:
+            # Falling short skips words, which on the real screen may well be in mid-line.
+            cell = (self.start_cell + cell) / 2
+        return min(cell, line.cells / 2) * np.exp(self.entry_spread * noise)
 
 
 def _bell(z: Floats) -> Floats:

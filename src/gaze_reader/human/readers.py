@@ -1,6 +1,6 @@
 """Simulated readers: the bayes planner picks each target, and a human eye lands near it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,12 +8,12 @@ import numpy as np
 from gaze_reader.arrays import Floats
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.human.belief import LineEvidence
-from gaze_reader.human.durations import MILLISECONDS, durations_ms
+from gaze_reader.human.durations import durations_ms
 from gaze_reader.human.eye import Eye
-from gaze_reader.human.noise import GOLDEN, SILVER, spread_along, spread_within
-from gaze_reader.human.page import DEFAULT_WIDTH, PageLine, lay_out
+from gaze_reader.human.noise import GOLDEN, SILVER, WordNoise, spread_within
+from gaze_reader.human.page import PageLine, lay_out
 from gaze_reader.human.paths import LinePaths
-from gaze_reader.language.surprisal import POSTER_Q, Neighborhood, NeighborhoodModel
+from gaze_reader.language.surprisal import Neighborhood, NeighborhoodModel
 from gaze_reader.planning.bayes import BayesPlanner
 
 MOST_READERS = 10_000
@@ -61,54 +61,48 @@ class HumanReaders:
     """`count` people who read the same lines. The same seed gives the same scanpaths."""
 
     def __init__(
-        self,
-        model: NeighborhoodModel,
-        count: int = 40,
-        seed: int = 0,
-        eye: Eye | None = None,
-        milliseconds: Mapping[str, float] = MILLISECONDS,
+        self, model: NeighborhoodModel, count: int = 40, seed: int = 0, eye: Eye | None = None
     ) -> None:
         if not 1 <= count <= MOST_READERS:
             raise GazeReaderError(f"readers is {count}; it must be from 1 to {MOST_READERS:,}")
         if seed < 0:
             raise GazeReaderError(f"the seed is {seed}; it must be 0 or more")
-        self._model, self._eye, self._milliseconds = model, eye or Eye(), milliseconds
+        self._model, self._eye = model, eye or Eye()
         self._planner = BayesPlanner(least_rate=self._eye.least_rate)
         self._rng = np.random.default_rng(seed)
         self._haste = spread_within(np.zeros(count, dtype=int), self._rng)
 
-    def read(self, text: str, width: int = DEFAULT_WIDTH) -> Iterator[LineScan]:
+    def read(self, text: str, width: int | None = None) -> Iterator[LineScan]:
         return map(self.read_line, lay_out(text, width))
 
     def read_line(self, line: PageLine) -> LineScan:
         neighborhoods = self.neighborhoods(line)
         paths = self.scan(line, neighborhoods)
-        ms = durations_ms(paths, surprisals_of(neighborhoods), self._milliseconds, self._rng)
-        return LineScan(paths, ms)
+        return LineScan(paths, durations_ms(paths, neighborhoods, self._rng))
 
     def neighborhoods(self, line: PageLine) -> list[Neighborhood]:
         return [self._model.neighborhood(t.word, t.history, _PERIPHERAL_Q) for t in line.tokens]
 
     def scan(self, line: PageLine, neighborhoods: Sequence[Neighborhood]) -> LinePaths:
         """Each reader stays on the line until the planner wants no further look."""
-        eye, rng = self._eye, self._rng
+        eye, rng, count = self._eye, self._rng, len(self._haste)
         evidence = LineEvidence(line, neighborhoods, eye, self._haste)
-        readers = np.arange(len(self._haste))
-        x = eye.enter_line(line.opens_paragraph, spread_within(0 * readers, rng))
-        steps: list[Floats] = []
-        while len(readers) and len(steps) < line.cells:
-            x = np.clip(x, 0.25, line.cells - 0.25)
-            steps.append(np.full(len(self._haste), np.nan))
-            steps[-1][readers] = x
-            beliefs = evidence.look(readers, x, spread_along(x, SILVER, rng))
-            plans = [self._planner.plan(belief) for belief in beliefs]
-            staying = np.array([isinstance(plan, int) for plan in plans])
-            targets = np.array([plan for plan in plans if isinstance(plan, int)]) + 0.5
-            readers, x = readers[staying], x[staying]
-            x = eye.land(x, targets, spread_along(targets + x / line.cells, GOLDEN, rng))
-        return LinePaths(line, np.column_stack(steps))
-
-
-def surprisals_of(neighborhoods: Sequence[Neighborhood]) -> Floats:
-    """ANS at the poster's q; a token with no letters has none."""
-    return np.array([n.average_surprisal(POSTER_Q) if n.words[0] else 0.0 for n in neighborhoods])
+        sight, landing = (WordNoise(len(line.tokens), stride, rng) for stride in (SILVER, GOLDEN))
+        x = eye.enter_line(line, spread_within(np.zeros(count, dtype=int), rng))
+        paths, looks = np.full((count, line.cells), np.nan), np.zeros(count, dtype=int)
+        reading = np.ones(count, dtype=bool)
+        while reading.any():
+            x = x.clip(0.25, line.cells - 0.25)
+            tokens = line.token_at(x)
+            # The hindmost go first, so that the readers of a word draw their noise together.
+            readers = np.flatnonzero(reading & (tokens <= tokens[reading].min() + 1))
+            here = paths[readers, looks[readers]] = x[readers]
+            looks[readers] += 1
+            beliefs = evidence.look(readers, here, sight.draw(tokens[readers], here))
+            plans = map(self._planner.plan, beliefs)
+            targets = np.array([plan + 0.5 if isinstance(plan, int) else np.nan for plan in plans])
+            staying = reading[readers] = ~np.isnan(targets) & (looks[readers] < line.cells)
+            readers, here, targets = readers[staying], here[staying], targets[staying]
+            error = landing.draw(line.token_at(targets), targets + here / line.cells)
+            x[readers] = eye.land(here, targets, error)
+        return LinePaths(line, paths[:, : looks.max()].copy())
