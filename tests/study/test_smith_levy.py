@@ -20,7 +20,7 @@ def write_corpus(folder, words, durations):
     (folder / "readers.csv").write_text("\n".join([header, *rows]))
 
 
-def test_recovers_the_noise_that_made_the_durations(tmp_path, capsys):
+def small_language(tmp_path):
     rng = np.random.default_rng(0)
     (tmp_path / "lexicon.txt").write_text(
         "\n".join(f"{word}\t{int(np.exp(rng.uniform(1, 9)))}" for word in WORDS)
@@ -30,7 +30,12 @@ def test_recovers_the_noise_that_made_the_durations(tmp_path, capsys):
     options = SurprisalOptions(
         lexicon=str(tmp_path / "lexicon.txt"), context=str(tmp_path / "context.npz")
     )
-    words = rng.choice(WORDS, 200).tolist()
+    return options, rng.choice(WORDS, 200).tolist()
+
+
+def test_recovers_the_noise_that_made_the_durations(tmp_path, capsys):
+    options, words = small_language(tmp_path)
+    rng = np.random.default_rng(1)
     by_q = [
         [score.neighborhood_surprisal for score in options.model().score(" ".join(words), q)]
         for q in (0.4, 0.9)
@@ -44,6 +49,18 @@ def test_recovers_the_noise_that_made_the_durations(tmp_path, capsys):
     assert abs(first.fitted.regression.effects["RS"].t) < 3
     assert "fitted q = 0.4" in capsys.readouterr().out
     assert (tmp_path / "out" / "smith-levy.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_fit_that_rests_on_a_few_words_is_flagged(tmp_path, capsys):
+    options, words = small_language(tmp_path)
+    sharp = [score.neighborhood_surprisal for score in options.model().score(" ".join(words), 2.5)]
+    noise = np.random.default_rng(0).normal(0, 1e-3, (200, 2))
+    write_corpus(tmp_path, words, 150 + 10 * np.transpose([sharp, sharp]) + noise)
+
+    first, *_ = reproduce(tmp_path, tmp_path, options)
+
+    assert first.distinct.q < first.fitted.q == 2.5
+    assert f"the best q is {first.distinct.q:g}" in capsys.readouterr().out
 
 
 def test_skipped_words_give_no_fixation_and_quotes_stay_in_words(tmp_path):

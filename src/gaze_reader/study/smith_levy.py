@@ -19,6 +19,8 @@ NEIGHBORS = 2000
 _SELECTION_Q = 0.5
 _POSTER_SECOND_Q = 2.9
 _FEWEST_WORDS = 20
+# Above this, an average differs from its raw value in only a few words, which then decide the fit.
+MOST_R_SQUARED = 0.99
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,16 @@ class Fit:
 
 @dataclass(frozen=True)
 class Finding:
-    """`gains` is the log-likelihood that the predictor `tested` adds at each q of `Q_GRID`."""
+    """`gains` is the log-likelihood that the predictor `tested` adds at each q of `Q_GRID`.
+
+    `distinct` is the best fit in which `tested` stays clear of its raw value, if there is one.
+    """
 
     title: str
     tested: str
     gains: Floats
     fitted: Fit
+    distinct: Fit | None
     at_poster_q: Fit
 
 
@@ -70,7 +76,9 @@ class _Test:
         fits = [self.at(q) for q in Q_GRID.tolist()]
         without = self.durations.fit(self.controls).log_likelihood
         gains = np.array([fit.regression.log_likelihood for fit in fits]) - without
-        return Finding(title, self.tested, gains, fits[np.argmax(gains)], at_poster_q)
+        ranked = [fits[index] for index in np.argsort(-gains, kind="stable")]
+        distinct = next((fit for fit in ranked if fit.r_squared_with_raw < MOST_R_SQUARED), None)
+        return Finding(title, self.tested, gains, ranked[0], distinct, at_poster_q)
 
 
 def analyse(corpus: EyeCorpus, model: NeighborhoodModel) -> list[Finding]:

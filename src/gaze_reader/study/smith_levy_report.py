@@ -1,6 +1,6 @@
 """Print and draw the poster's analysis of a corpus."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from gaze_reader.language.surprisal_options import SurprisalOptions
 from gaze_reader.storage import atomic_write
 from gaze_reader.study.eye_corpus import load_corpus
-from gaze_reader.study.smith_levy import NEIGHBORS, Q_GRID, Finding, Fit, analyse
+from gaze_reader.study.smith_levy import MOST_R_SQUARED, NEIGHBORS, Q_GRID, Finding, Fit, analyse
 
 _ON_DUNDEE = (
     "q = 1.3, R2 = 0.96; ANS t = 4.16, RS t = 0.49",
@@ -24,7 +24,7 @@ def reproduce(corpus: Path, out: Path, options: SurprisalOptions | None = None) 
     model = (options or SurprisalOptions()).model(NEIGHBORS)
     findings = analyse(load_corpus(corpus), model)
     for finding, poster in zip(findings, _ON_DUNDEE, strict=True):
-        print(f"{_table(finding)}\n  The poster, on Dundee: {poster}\n")
+        print(_table(finding), *_caution(finding), f"  The poster, on Dundee: {poster}\n", sep="\n")
     print("RS is raw surprisal and ANS average neighborhood surprisal. Frequency is in bits too.")
     out.mkdir(parents=True, exist_ok=True)
     with atomic_write(out / "smith-levy.png") as file:
@@ -54,6 +54,17 @@ def _table(finding: Finding) -> str:
             ),
         ]
     )
+
+
+def _caution(finding: Finding) -> Iterator[str]:
+    if finding.distinct is not finding.fitted:
+        yield f"  At the fitted q, {finding.tested} is nearly its raw value: a few words decide."
+        if finding.distinct:
+            effect = finding.distinct.regression.effects[finding.tested]
+            yield (
+                f"  With R2 under {MOST_R_SQUARED}, the best q is {finding.distinct.q:g}: "
+                f"{effect.slope:.2f} ms a unit, t = {effect.t:.2f}, by word {effect.t_by_word:.2f}."
+            )
 
 
 def _figure(findings: Sequence[Finding]) -> Figure:
