@@ -1,8 +1,11 @@
+from urllib.parse import urlsplit
+
 import pytest
 
 pytest.importorskip("rclpy", reason='needs ROS 2, or pip install ".[ros]"')
 
 from chromium import chromium, text_of
+from gaze_reader.errors import GazeReaderError
 from gaze_reader.ros import topics
 from gaze_reader.ros.reader_node import ReaderNode
 from gaze_reader.ros.sim_node import SimNode
@@ -33,3 +36,9 @@ def test_a_viewer_sees_the_reading_types_a_new_text_and_leaves_no_subscription(r
         browser.find_element("id", "send").click()
         robot.until(lambda: text_of(browser, "#text p") == ["Closed for the winter"])
     robot.until(lambda: subscriptions() == 0)
+
+
+def test_a_port_that_is_taken_is_named(robot):
+    port = urlsplit(robot.start(ViewNode, parameters={"view.port": 0}).url).port
+    with pytest.raises(GazeReaderError, match=f"port {port}: Address already in use"):
+        robot.start(ViewNode, parameters={"view.port": port})

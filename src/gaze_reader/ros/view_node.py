@@ -3,6 +3,7 @@
 import json
 import time
 from array import array
+from contextlib import ExitStack
 from typing import Any
 
 import cv2
@@ -27,6 +28,8 @@ _JPEG_QUALITY = 80
 
 class ViewNode(Node):
     def __init__(self, **node_options: Any) -> None:
+        # rclpy also destroys a node whose constructor failed, as when the port is taken.
+        self._serving = ExitStack()
         super().__init__("gaze_view", **node_options)
         self._watched = False
         self._listening: list[Subscription] = []
@@ -38,6 +41,7 @@ class ViewNode(Node):
         self._timer = steady_timer(self, 0.5, self._show_health)
         self._timer.cancel()
         self._server = ViewServer(Parameters(self, ViewSettings)[ViewSettings], self)
+        self._serving.callback(self._server.close)
         self.url = self._server.url
         self.get_logger().info(f"the live view is at {self.url}")
 
@@ -54,7 +58,7 @@ class ViewNode(Node):
             self._sim_image.publish(CompressedImage(format="jpeg", data=array("B", page)))
 
     def destroy_node(self) -> None:
-        self._server.close()
+        self._serving.close()
         super().destroy_node()
 
     def _resubscribe(self) -> None:

@@ -15,9 +15,14 @@ from gaze_reader.reading.repeats import SURE
 MOST_WORDS, MOST_CANDIDATES, MOST_MAP_SIDE = 1000, 5, 80
 
 
-def belief_record(line_reader: LineReader, scene: Sequence[Word]) -> dict[str, Any]:
+def belief_record(
+    line_reader: LineReader, scene: Sequence[Word], pace: str = "fast"
+) -> dict[str, Any]:
     """The scene's latest words, the current word's candidates, and the map's activity or None."""
     candidates = line_reader.candidates[:MOST_CANDIDATES]
+    if pace == "human":
+        # Recognition has run ahead to the end of the line, so show the word that the gaze is on.
+        candidates = [(word.text, word.confidence) for word in scene[-1:]]
     lexical_map = getattr(getattr(line_reader, "planner", None), "map", None)
     return {
         "words": [
