@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaze_reader.arrays import Floats, Points
-from gaze_reader.reading.cuts import is_cut, parts_in_view, runs_of, samples
-from gaze_reader.reading.ledger import Ledger
+from gaze_reader.reading.cuts import Part, is_cut, parts_in_view, runs_of, samples
+from gaze_reader.reading.ledger import IN_PANORAMA, IN_VIEW, Ledger
 from gaze_reader.reading.mosaic import Mosaic
+from gaze_reader.reading.panorama import Panorama
 from gaze_reader.reading.view import View
 from gaze_reader.vision.lines import TextLine
 
@@ -26,6 +27,7 @@ class Read:
     cut_start: bool
     cut_end: bool
     resumes: bool
+    effort: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,24 +71,16 @@ class Agenda:
             beyond.append(np.array([first - (0, pitch), last + (0, pitch)]))
             self._overflows |= not self._mosaic.seen(np.vstack(beyond)).all()
 
-    def is_half_in(self, view: View) -> bool:
-        """Whether unread text is cut by an edge of the view and is far from the opposite one."""
-        unread = [line for line in self._mosaic.lines if any(self._unread(line))]
-        unread = [line for line in unread if view.shows(line.spine).any()]
-        if not any(is_cut(view, line) for line in unread):
-            return False
-        spread = (
-            view.locate(np.vstack([line.outline() for line in unread])) / view.image.shape[1::-1]
-        )
-        low, high = spread.min(axis=0), 1 - spread.max(axis=0)
-        return not ((np.minimum(low, high) < 0.02) & (np.maximum(low, high) < 0.1)).any()
+    def unread_lines(self) -> list[TextLine]:
+        return [line for line in self._mosaic.lines if any(self._unread(line))]
 
     def give_up(self, turn: Turn) -> None:
         self._given_up = [*self._given_up[-500:], turn]
 
-    def next_task(self, view: View, can_turn: bool) -> Read | Turn | None:
+    def next_task(self, view: View, can_turn: bool, patient: bool = False) -> Read | Turn | None:
+        """A `patient` reader is told of ground to see even if it cannot turn, and waits for it."""
         # Text that fits in the view is read at once, and its surroundings are looked at afterwards.
-        explore = can_turn and self._overflows
+        explore = patient or (can_turn and self._overflows)
         for index, row in enumerate(self._mosaic.rows):
             if index in self._finished:
                 continue
@@ -97,11 +91,11 @@ class Agenda:
             if explore and untouched and (turn := self._explore(view, row, -1)):
                 return turn
             for line, (start, end) in runs:
-                if task := self._approach(view, row, line, start, end, can_turn):
+                if task := self._approach(view, row, line, start, end, can_turn, patient):
                     return task
-            if explore and (turn := self._explore(view, row, 1)):
+            if explore and not patient and (turn := self._explore(view, row, 1)):
                 return turn
-            if not runs and explore == self._overflows:
+            if not runs and explore == self._overflows and not patient:
                 self._finished.add(index)
         if can_turn and any(passage.words for passage in self._ledger.passages):
             turns = (self._explore(view, row, way) for row in self._mosaic.rows for way in (-1, 1))
@@ -123,23 +117,37 @@ class Agenda:
         start: float,
         end: float,
         can_turn: bool,
+        patient: bool,
     ) -> Read | Turn | None:
-        reads = list(self._readable(view, row, line, start, end))
-        if reads and not reads[0].cut_start:
-            return reads[0]
+        """Read an unread run from its start: in this view, in a better one, or in the panorama."""
+        parts = list(parts_in_view(view, line, start, end))
+        read = self._first_untried(row, line, start, parts, IN_VIEW)
+        if read and not read.cut_start and not (patient and read.cut_end):
+            return read
         ahead = min((end - start) / 2, np.clip(4 * line.height, *LEAD * view.grey.shape[1]))
         turn = Turn(line.at(start + ahead), line.at(start), line.height / 2, False, row)
         if can_turn and self._is_wanted(turn.wanted[None], exploring=False).all():
             return turn
-        return reads[0] if reads else None
+        if can_turn or patient:
+            turns = (self._explore(view, row, way) for way in (-1, 1))
+            if further := next(filter(None, turns), None):
+                return further
+        stitched = [
+            part
+            for part in parts_in_view(Panorama(self._mosaic), line, start, end)
+            if not any(_covers(shown, part, line.height) for shown in parts)
+        ]
+        return self._first_untried(row, line, start, stitched, IN_PANORAMA) or read
 
-    def _readable(
-        self, view: View, row: list[TextLine], line: TextLine, start: float, end: float
-    ) -> Iterator[Read]:
-        for first, last, cut_start, cut_end in parts_in_view(view, line, start, end):
-            untried = np.sum(self._ledger.tried.at(line.at(samples(first, last))) == 0)
+    def _first_untried(
+        self, row: list[TextLine], line: TextLine, start: float, parts: list[Part], effort: int
+    ) -> Read | None:
+        for first, last, cut_start, cut_end in parts:
+            untried = np.sum(self._ledger.tried.at(line.at(samples(first, last))) < effort)
             if untried >= LEAST_RUN * line.height or not (cut_start or cut_end):
-                yield Read(row, line.between(first, last), cut_start, cut_end, first == start > 0)
+                band = line.between(first, last)
+                return Read(row, band, cut_start, cut_end, first == start > 0, effort)
+        return None
 
     def _explore(self, view: View, row: list[TextLine], way: int) -> Turn | None:
         """A turn to unseen ground where text could come before (-1) or after (1) this row."""
@@ -166,3 +174,9 @@ class Agenda:
             if turn.exploring == exploring:
                 wanted &= np.hypot(*(points - turn.wanted).T) > turn.radius
         return wanted
+
+
+def _covers(one: Part, other: Part, slack: float) -> bool:
+    """Whether `other` adds nothing to `one`."""
+    reaches = one.start < other.start + slack and one.end > other.end - slack
+    return reaches and one.cut_start <= other.cut_start and one.cut_end <= other.cut_end

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from gaze_reader.arrays import Floats, Points
+from gaze_reader.reading.panorama import Panorama
 from gaze_reader.reading.view import View
 from gaze_reader.vision.lines import TextLine
 
@@ -41,7 +42,9 @@ def is_on(line: TextLine, point: Points, slack: float = 0.0) -> bool:
     return bool(within and np.hypot(*(point - line.at(along))) < line.height / 2)
 
 
-def parts_in_view(view: View, line: TextLine, start: float, end: float) -> Iterator[Part]:
+def parts_in_view(
+    view: View | Panorama, line: TextLine, start: float, end: float
+) -> Iterator[Part]:
     """The parts in view between two arc lengths, each the line's own end or in a space."""
     low = start - SHORTFALL * line.height * (start == 0)
     high = end + SHORTFALL * line.height * (end == line.length)
@@ -65,7 +68,7 @@ def is_cut(view: View, line: TextLine) -> bool:
     return len(parts) != 1 or parts[0].cut_start or parts[0].cut_end
 
 
-def _is_blank(view: View, line: TextLine, edge: float, inwards: int) -> bool:
+def _is_blank(view: View | Panorama, line: TextLine, edge: float, inwards: int) -> bool:
     """Whether there is a space between the view's edge and the print."""
     along = edge + inwards * samples(0, 2 * line.height)
     points = np.array([line.at(along, across) for across in np.linspace(-0.22, 0.22, 9)])

@@ -24,6 +24,7 @@ WATCH_SECONDS = 0.06
 # Frames this far apart are separate pictures, so there is no waiting for them to stand still.
 SLIDE_SECONDS = 0.4
 _LEAST_TICK = 1 / 60
+_LONGEST_FADE, _ALIKE = 2.0, 0.6
 _ROUGHNESS = np.array([[1, -2, 1], [-2, 4, -2], [1, -2, 1]], np.float32) / 6
 # What is left of white noise in ink, and the median of |x| for a unit Gaussian.
 _INK_GAIN, _MEDIAN_DEVIATION = 0.375, 0.6745
@@ -79,16 +80,28 @@ class Thumbnail:
         changed = (np.abs(difference) > floor + 5 * spread) | (energy > floor**2 + 3 * spread**2)
         return changed.astype(np.uint8)
 
+    def fades_on(self, origin: "Thumbnail", earlier: "Thumbnail") -> bool:
+        """Whether this carries on, in the same places, the change from `origin` to `earlier`."""
+        if not self.ink.shape == origin.ink.shape == earlier.ink.shape:
+            return False
+        change = earlier.ink - origin.ink
+        strong = np.abs(change) > 0.3 * cv2.norm(change, cv2.NORM_INF)
+        change, step = change[strong], (self.ink - earlier.ink)[strong]
+        return bool(change @ step > _ALIKE * np.linalg.norm(change) * np.linalg.norm(step))
+
 
 def _typical(values: Floats) -> float:
     return float(np.median(np.abs(values[::5, ::5]))) / _MEDIAN_DEVIATION
 
 
 class Feed:
-    """`now` only goes forwards, whatever the frames' times do."""
+    """`now` only goes forwards, whatever the frames' times do.
 
-    def __init__(self, first: Frame) -> None:
-        self.frame = first
+    A `recorded` feed is sure to go on or to end, so waiting for its next frame costs nothing.
+    """
+
+    def __init__(self, first: Frame, recorded: bool = False) -> None:
+        self.frame, self.recorded = first, recorded
         self.now = 0.0
         self.interval = 0.0
         self.latest = first.time
@@ -130,13 +143,21 @@ class Feed:
             yield from self.until(self.now + WATCH_SECONDS)
         return True
 
-    def until_still(self, seconds: float, deadline: float) -> Routine[bool]:
-        """Wait for a picture that holds for `seconds`. False if none does by `deadline`."""
-        held, since = self.thumbnail, self.now
+    def until_still(
+        self, seconds: float, deadline: float, origin: Thumbnail | None = None
+    ) -> Routine[bool]:
+        """Wait for a picture that holds for `seconds`. False if none does by `deadline`.
+
+        A fade away from `origin` is waited out, even past the deadline.
+        """
+        held, since, fade_deadline = self.thumbnail, self.now, self.now + _LONGEST_FADE
         while self.now < deadline and (yield from self.next()):
             yield from self.until(min(since + seconds, deadline))
-            if self.thumbnail.changes(held).any():
-                held, since = self.thumbnail, self.now
-            elif self.now - since >= seconds:
-                return True
+            if origin and self.now < fade_deadline and self.thumbnail.fades_on(origin, held):
+                deadline += self.now - since
+            elif not self.thumbnail.changes(held).any():
+                if self.now - since >= seconds:
+                    return True
+                continue
+            held, since = self.thumbnail, self.now
         return False

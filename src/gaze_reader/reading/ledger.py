@@ -16,6 +16,8 @@ from gaze_reader.vision.lines import TextLine
 # How long words that were hidden, blurred or lost track of are still recognised as reported.
 MEMORY_SECONDS = 5.0
 MOST_STALE = 500
+# How a stretch was tried; the panorama is the last resort.
+IN_VIEW, IN_PANORAMA = 1, 2
 _PAINTED_THICKNESS = 0.6
 
 
@@ -44,9 +46,9 @@ class Ledger:
         self.stale = stale or []
         self.read, self.tried = Sheet(np.uint8), Sheet(np.uint8)
 
-    def record(self, tried: TextLine, passage: Passage | None) -> None:
+    def record(self, tried: TextLine, passage: Passage | None, effort: int = IN_VIEW) -> None:
         """Note a stretch that was looked at, and the part of it that held whole words."""
-        self.tried.paint(tried.outline(_PAINTED_THICKNESS), 1)
+        self.tried.paint(tried.outline(_PAINTED_THICKNESS), effort)
         if passage:
             self.passages.append(passage)
             self.read.paint(passage.band.outline(_PAINTED_THICKNESS), 1)

@@ -4,8 +4,10 @@ import math
 from dataclasses import dataclass
 
 from gaze_reader.reading.agenda import Turn
+from gaze_reader.reading.arrival import Arrival
+from gaze_reader.reading.cuts import is_cut
 from gaze_reader.reading.events import SceneRead
-from gaze_reader.reading.feed import SLIDE_SECONDS, Feed, Routine
+from gaze_reader.reading.feed import SLIDE_SECONDS, WATCH_SECONDS, Feed, Routine
 from gaze_reader.reading.gaze import TELLING, Gaze
 from gaze_reader.reading.loop_settings import ReaderState
 from gaze_reader.reading.observer import Observer
@@ -17,8 +19,6 @@ from gaze_reader.reading.transcript import Transcript
 # Seconds between looks at a picture that never stands still: longer while they bring no news,
 # and for images larger than 640x480, which cost more to search.
 LEAST_PAUSE, MOST_PAUSE = 0.15, 0.8
-# Text that is sliding into view gets this long to arrive, so that its lines are read whole.
-ARRIVAL_SECONDS = 2.0
 CALM_SECONDS, RETRY_SECONDS = 0.7, 3.0
 
 
@@ -29,44 +29,56 @@ class Loop:
     observer: Observer
     steering: Steering
     reciter: Reciter
+    arrival: Arrival
     state: ReaderState
     _transcript: Transcript | None = None
     _retried: Transcript | None = None
     _announced: int | None = None
     _pause: float = LEAST_PAUSE
-    _arriving_since: float | None = None
 
     def run(self) -> Routine[None]:
         """Runs until the feed ends. If an error stops it, a new run takes up the same scene."""
-        if not self.observer.has_scene:
-            self.observer.begin_scene((yield from self.observer.take_view(moving=False)))
+        observer = self.observer
+        if not observer.has_scene:
+            yield from self._first_look()
         while True:
-            if not self._text_is_arriving():
-                yield from self._work()
+            yield from self._work(self.arrival.is_under_way(observer.scene, observer.view))
             self.state.activity = "resting"
             if not (yield from self._rest()):
                 return
 
-    def _text_is_arriving(self) -> bool:
-        view, feed = self.observer.view, self.feed
-        steady = not view.moving or feed.ended or feed.interval > SLIDE_SECONDS
-        if steady or not self.observer.scene.agenda.is_half_in(view):
-            self._arriving_since = None
-            return False
-        if self._arriving_since is None:
-            self._arriving_since = feed.now
-        self._pause = LEAST_PAUSE
-        return feed.now - self._arriving_since < ARRIVAL_SECONDS
+    def _first_look(self) -> Routine[None]:
+        """One frame is enough to read from, unless it matters whether the picture is moving."""
+        feed, observer = self.feed, self.observer
+        view = yield from observer.take_view(moving=False)
+        observer.begin_scene(view)
+        cut = any(is_cut(view, line) for line in observer.scene.mosaic.lines)
+        if feed.recorded or (cut and not self.steering.can_turn):
+            yield from feed.until(feed.now + WATCH_SECONDS)
+            view.moving = bool(feed.thumbnail.changes(view.thumbnail).any())
 
-    def _work(self) -> Routine[None]:
-        observer = self.observer
+    def _work(self, patient: bool = False) -> Routine[None]:
+        """Read and turn until nothing is left or, if `patient`, until it is better to wait."""
+        observer, arrival = self.observer, self.arrival
+        arrival.waiting = False
         while True:
             observer.absorb()
-            scene = observer.scene
+            scene, view, can_turn = observer.scene, observer.view, self.steering.can_turn
             yield from self._take_up(scene.transcript)
-            task = scene.agenda.next_task(observer.view, self.steering.can_turn)
+            task = scene.agenda.next_task(view, can_turn, patient)
             if task is None:
                 break
+            if (
+                patient
+                and isinstance(task, Turn)
+                and not can_turn
+                and arrival.leaves_behind(view, task)
+            ):
+                scene.agenda.give_up(task)
+                continue
+            if patient and (isinstance(task, Turn) or arrival.will_enlarge(view, task.band)):
+                arrival.waiting, self._pause = True, LEAST_PAUSE
+                return
             self.state.activity = "reading"
             if not scene.transcript.is_open_on(task.row):
                 yield from scene.transcript.end_line()
@@ -122,7 +134,8 @@ class Loop:
         return True
 
     def _until_steady(self) -> Routine[bool]:
-        feed, before = self.feed, self.observer.view.pose
+        feed, view = self.feed, self.observer.view
+        before = view.pose
         turning = self.state.head == "following" and self.gaze.in_flight
         turning |= bool(before and feed.frame.pose and math.dist(before, feed.frame.pose) > TELLING)
         if turning and self.steering.can_turn:
@@ -131,12 +144,17 @@ class Loop:
             return False
         # A slow drift looks still from frame to frame, so a restless picture must hold longer.
         hold = max(self._pause - 2 * LEAST_PAUSE, 0.0)
-        return (yield from feed.until_still(hold, feed.now + self._pause))
+        return (yield from feed.until_still(hold, feed.now + self._pause, view.thumbnail))
 
     def _look_again(self, moving: bool) -> Routine[None]:
         observer = self.observer
         view = yield from observer.take_view(moving)
-        if observer.place(view):
+        placed = observer.place(view)
+        stuck = self.arrival.waiting and not self.steering.can_turn
+        if stuck and observer.would_lose_text(view, placed):
+            yield from self._work()
+        if placed:
+            self.arrival.note_step(observer.view, view)
             observer.move_to(view, turned=False)
             observer.absorb()
         else:

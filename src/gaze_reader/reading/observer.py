@@ -5,6 +5,7 @@ import numpy as np
 
 from gaze_reader.arrays import Image
 from gaze_reader.head.camera import Camera
+from gaze_reader.reading.cuts import is_cut
 from gaze_reader.reading.feed import Feed, Routine
 from gaze_reader.reading.gaze import Gaze
 from gaze_reader.reading.lens import estimate_barrel, with_barrel
@@ -96,6 +97,14 @@ class Observer:
                 each.set_camera(with_barrel(each.camera, barrel))
             self._chart_anew(before, continues=True, transcript=self.scene.transcript)
 
+    def would_lose_text(self, view: View, placed: bool) -> bool:
+        """Whether going on to `view` drops a chart with unread text that may not be seen again."""
+        unread = self.scene.agenda.unread_lines()
+        if not placed:
+            return not all(is_cut(self.view, line) for line in unread)
+        gone = not all(view.shows(line.spine).all() for line in unread)
+        return gone and not self.scene.suits(view, turned=False)
+
     def move_to(self, view: View, turned: bool) -> None:
         self._gaze.use_lens(view)
         self._gaze.settle(self.view, view)
@@ -140,7 +149,9 @@ class Observer:
             self.begin_scene(view, continues=self.may_recur(view))
         else:
             scene.ledger.revise(view, changed, self._feed.now)
-            self._detect(changed)
+            # Lines that were found from afar are in pieces.
+            nearer = view.enlarges(before) and scene.agenda.unread_lines()
+            self._detect(changed | scene.mosaic.text_mask(view.grid()) if nearer else changed)
             if changed.any():
                 scene.ledger.release_slipped(scene.mosaic, self._feed.now)
 

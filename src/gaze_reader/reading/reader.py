@@ -1,6 +1,6 @@
 """Frames in, fixations and words out. Time comes with the frames, so a replay is exact."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import numpy as np
 from gaze_reader.arrays import Image
 from gaze_reader.head.camera import Camera
 from gaze_reader.head.kinematics import Mount
+from gaze_reader.reading.arrival import Arrival
 from gaze_reader.reading.drawing import draw_scanpath, draw_view
 from gaze_reader.reading.events import Event, Fixation, SceneRead, Word
 from gaze_reader.reading.factory import make_detector, make_line_reader
@@ -24,7 +25,6 @@ from gaze_reader.reading.steering import Steering
 from gaze_reader.reading.transcript import Transcript
 from gaze_reader.reading.video import video_frames
 from gaze_reader.reading.word_steps import Look, ReadWord, StillView
-from gaze_reader.vision.lines import trace_lines
 from gaze_reader.vision.order import reading_order
 
 # A longer step back in time is a bag that looped or a simulator that restarted.
@@ -63,13 +63,16 @@ class Reader:
 
     def step(self, frame: Frame) -> Iterator[Event]:
         """Take in a frame and do all that can be done before the next, as you iterate."""
+        return self._step(frame, recorded=False)
+
+    def _step(self, frame: Frame, recorded: bool) -> Iterator[Event]:
         self.state.frames += 1
         if self._feed and frame.time < self._feed.latest - REWIND_SECONDS:
             self.forget()
         if self._feed:
             self._feed.push(frame)
         else:
-            self._feed = Feed(frame)
+            self._feed = Feed(frame, recorded)
             self._loop = self._new_loop(self._feed)
         return self._resume()
 
@@ -79,7 +82,7 @@ class Reader:
         steering = Steering(feed, gaze, observer, self.settings, self.state)
         pace = self._pace if self.settings.pace == "human" else None
         reciter = Reciter(feed, gaze, observer, steering, self.line_reader, pace)
-        return Loop(feed, gaze, observer, steering, reciter, self.state)
+        return Loop(feed, gaze, observer, steering, reciter, Arrival(feed), self.state)
 
     def finish(self) -> Iterator[Event]:
         """The stream has ended: read what is left in its last frame, and forget the scene."""
@@ -102,16 +105,17 @@ class Reader:
             self.state.words += isinstance(event, Word)
             yield event
 
-    def read_video(self, path: Path) -> Iterator[Event]:
+    def read_video(
+        self, path: Path, after_frame: Callable[[Frame], object] = lambda frame: None
+    ) -> Iterator[Event]:
         """Read a video file, as a scene of its own and with no head to wait for."""
-        settings, self.settings = (
-            self.settings,
-            replace(self.settings, fixed_camera=True, pace="fast"),
-        )
+        settings = self.settings
+        self.settings = replace(settings, fixed_camera=True, pace="fast")
         try:
             self.forget()
             for frame in video_frames(path):
-                yield from self.step(frame)
+                yield from self._step(frame, recorded=True)
+                after_frame(frame)
             yield from self.finish()
         finally:
             self.settings = settings
@@ -137,7 +141,7 @@ class Reader:
             image.shape[1], image.shape[0], self.settings.field_of_view
         )
         self.line_reader.forget()
-        for row in reading_order(trace_lines(self.detector.text_map(image))):
+        for row in reading_order(self.detector.lines(image)):
             for line in row:
                 for step in self.line_reader.read(view, line):
                     if isinstance(step, Look):

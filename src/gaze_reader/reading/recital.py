@@ -1,6 +1,8 @@
 """Read one stretch of a line in a stream: serve the line reader's looks, and report its words."""
 
+import math
 from dataclasses import dataclass
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,10 +10,11 @@ import numpy as np
 from gaze_reader.arrays import Floats, Image, Points
 from gaze_reader.reading.agenda import Read
 from gaze_reader.reading.feed import SLIDE_SECONDS, Feed, Routine
-from gaze_reader.reading.gaze import TELLING, Gaze
-from gaze_reader.reading.ledger import Passage
+from gaze_reader.reading.gaze import ASSUMED_SPEED, TELLING, Gaze
+from gaze_reader.reading.ledger import IN_PANORAMA, Passage
 from gaze_reader.reading.line_reader import LineReader
 from gaze_reader.reading.observer import Observer
+from gaze_reader.reading.panorama import Panorama
 from gaze_reader.reading.repeats import SURE, Verdict
 from gaze_reader.reading.scene import Scene
 from gaze_reader.reading.steering import Steering
@@ -24,9 +27,11 @@ if TYPE_CHECKING:
 
 # A moving picture may be blurred by chance, so a line in doubt is tried in later frames too.
 SECOND_TRIES, SECONDS_BETWEEN_TRIES = 2, 0.12
-GUESSWORK = 0.5
+# Such a line is withheld below this confidence, which is lower if two frames agree on it.
+GUESSWORK, CONFIRMED_GUESSWORK = 0.75, 0.4
 # Working pixels. A head is not waited for over a shorter way.
 LEAST_TURN = 2
+UNCHECKED_SECONDS = 2.0
 
 
 @dataclass
@@ -73,7 +78,10 @@ class Reciter:
             home.moving or self.pace or scene.ledger.stale or scene.ledger.beside(task.band, False)
         )
         follows = self.gaze.mount.deadband == 0 and self.steering.can_turn and not self.pace
-        words = yield from self._words(scene, task, _Eye(home, self.gaze, follows), at_once)
+        if task.effort == IN_PANORAMA:
+            words, at_once = self._stitched_words(scene, task), False
+        else:
+            words = yield from self._words(scene, task, _Eye(home, self.gaze, follows), at_once)
         if self.observer.scene is not scene:
             return
         verdict = (
@@ -82,7 +90,7 @@ class Reciter:
         if home.moving and verdict.news:
             verdict = yield from self._second_opinion(scene, task, verdict)
         scene.ledger.accept(task.band, verdict, home.moving)
-        scene.ledger.record(task.band, _passage(task, verdict.words, home.moving))
+        scene.ledger.record(task.band, _passage(task, verdict.words, home.moving), task.effort)
         news = verdict.news
         if self.pace:
             yield from self._recite(self.pace, scene, task.band, news)
@@ -111,6 +119,17 @@ class Reciter:
                     eye.view = self.observer.view if shown else home
         return words
 
+    def _stitched_words(self, scene: Scene, task: Read) -> list[ReadWord]:
+        panorama, words = Panorama(scene.mosaic), []
+        for step in self.line_reader.read(
+            panorama, task.band, task.cut_start, task.cut_end, task.resumes
+        ):
+            if isinstance(step, Look):
+                scene.scanpath.append(step.point)
+            elif isinstance(step, ReadWord) and not scene.ledger.covers(step):
+                words.append(step)
+        return words
+
     def _look(self, scene: Scene, point: Points, wait: bool) -> Routine[None]:
         view, target = self.observer.view, scene.within_reach(point)
         scene.scanpath.append(point)
@@ -123,15 +142,18 @@ class Reciter:
         """In a moving picture, doubt may be chance blur, and other words a passing hand."""
         if scene.ledger.had_words_on(task.band):
             again = yield from self._read_later(scene, task)
-            agreed = again is None or [w.text for w in again.news] == [w.text for w in verdict.news]
+            agreed = again is None or _texts(again) == _texts(verdict)
             return verdict if agreed else Verdict([], [], [])
-        for _ in range(SECOND_TRIES):
-            if all(word.confidence >= SURE for word in verdict.news):
-                break
+        readings = [verdict]
+        while len(readings) <= SECOND_TRIES and not all(w.confidence >= SURE for w in verdict.news):
             if (again := (yield from self._read_later(scene, task))) is None:
                 break
+            readings.append(again)
             verdict = max(verdict, again, key=_sure_letters)
-        guesswork = all(word.confidence < GUESSWORK for word in verdict.news)
+        confirmed = sum(_texts(each) == _texts(verdict) for each in readings) > 1
+        guesswork = _mean_confidence(verdict.news) < (
+            CONFIRMED_GUESSWORK if confirmed else GUESSWORK
+        )
         return Verdict([], [], []) if guesswork else verdict
 
     def _read_later(self, scene: Scene, task: Read) -> Routine[Verdict | None]:
@@ -153,15 +175,27 @@ class Reciter:
         for fixation in pace.fixations([word.text for word in words], starts_line) if words else []:
             corners = [band.along(corner) for corner in words[fixation.word].outline]
             point = band.at(min(corners) + fixation.along * np.ptp(corners))
-            until = self.feed.now + fixation.seconds
-            yield from self._look(scene, point, wait=True)
+            start, goal = self.feed.now, self.gaze.goal
+            # Waiting for the images after each look would double a person's dwell times.
+            unchecked = self.feed.frame.time - self.observer.view.time > UNCHECKED_SECONDS
+            yield from self._look(scene, point, wait=unchecked or not self.steering.has_followed)
             if self.observer.scene is not scene:
                 return
             for word in words[given : fixation.word + 1]:
                 yield scene.transcript.word(word, self.observer.view)
             given = max(given, fixation.word + 1)
-            yield from self.feed.until(until)
+            travel = math.dist(goal, self.gaze.goal) / ASSUMED_SPEED
+            yield from self.feed.until(start + max(fixation.seconds, travel))
         yield from (scene.transcript.word(word, self.observer.view) for word in words[given:])
+
+
+def _texts(verdict: Verdict) -> list[str]:
+    return [word.text for word in verdict.news]
+
+
+def _mean_confidence(words: list[ReadWord]) -> float:
+    """Over the letters; 1 for none."""
+    return fmean([word.confidence for word in words for _ in word.text] or [1.0])
 
 
 def _sure_letters(verdict: Verdict) -> float:

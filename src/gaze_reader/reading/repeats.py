@@ -8,6 +8,8 @@ from gaze_reader.reading.word_steps import ReadWord
 
 SURE = 0.9
 LEAST_LIKENESS = 0.6
+# Fewer letters than this, such as "of the", turn up in two lines by chance.
+TELLING_LETTERS = 8
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,10 @@ def judged(
                 alignments.append((old, pairs))
     fresh = [index for index in range(len(words)) if index not in matched]
     sure = {index for index in fresh if words[index].confidence >= SURE}
-    if any(_replaces(sure, len(words), len(old), pairs) for old, pairs in alignments):
+    chance = len(sure) > len(matched) and all(
+        2 * len(pairs) < len(old) for old, pairs in alignments
+    )
+    if chance or any(_replaces(sure, len(words), len(old), pairs) for old, pairs in alignments):
         return Verdict(words, words, [])
     kept = [_better(word, matched.get(index, word)) for index, word in enumerate(words)]
     news = [words[index] for index in fresh if index in sure or not matched]
@@ -44,7 +49,9 @@ def resembles(new: list[ReadWord], old: list[ReadWord], share: float) -> bool:
     """Whether `share` of the shorter run's words are in the other, and one of them plainly."""
     pairs = _alignment(new, old)
     plain = any(_same(new[index], old[was], at_a_gap=False) for index, was in pairs.items())
-    return plain and len(pairs) >= share * min(len(new), len(old))
+    letters, total = (sum(len(word.text) for word in run) for run in ([new[i] for i in pairs], new))
+    telling = letters >= min(TELLING_LETTERS, total / 2)
+    return plain and telling and len(pairs) >= share * min(len(new), len(old))
 
 
 def _alignment(new: list[ReadWord], old: list[ReadWord]) -> dict[int, int]:

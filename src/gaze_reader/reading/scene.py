@@ -2,7 +2,6 @@
 
 from collections import deque
 
-import cv2
 import numpy as np
 
 from gaze_reader.arrays import Points
@@ -28,7 +27,7 @@ class Scene:
         self.transcript = transcript
         self.scanpath: deque[Points] = deque(maxlen=MOST_FIXATIONS_KEPT)
         self.reach = np.array([[-np.inf, -np.inf], [np.inf, np.inf]])
-        self._area = _area(first)
+        self._area = first.area
 
     def within_reach(self, point: Points) -> Points:
         return np.clip(point, *self.reach)
@@ -43,12 +42,12 @@ class Scene:
         """Whether the chart can hold `view`. Turning changes its area there; nearing must not."""
         border = view.border()
         if turned:
-            self._area = _area(view)
+            self._area = view.area
         corner = self.mosaic.depth.origin
         extent = np.ptp(
             np.vstack([border, corner, corner + self.mosaic.depth.pixels.shape[::-1]]), 0
         )
-        zoom = _area(view) / self._area
+        zoom = view.area / self._area
         return 1 / MOST_ZOOM < zoom < MOST_ZOOM and extent.prod() < MOST_VIEWS * view.grey.size
 
     def words(self) -> list[ReadWord]:
@@ -58,7 +57,3 @@ class Scene:
     def middle(self) -> Points:
         points = np.vstack([line.spine for line in self.mosaic.lines])
         return (points.min(axis=0) + points.max(axis=0)) / 2
-
-
-def _area(view: View) -> float:
-    return max(cv2.contourArea(view.border().astype(np.float32)), 1.0)

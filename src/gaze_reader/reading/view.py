@@ -1,5 +1,6 @@
 """One look at the scene: a frame, or the mean of several, and where it lies on the chart."""
 
+import math
 import zlib
 from functools import cached_property
 
@@ -15,6 +16,7 @@ from gaze_reader.vision import tracking
 # Tracking and comparing need no more pixels along the image's longer side, whatever the camera's.
 WORKING_SIDE = 640
 MOST_EXPOSURES = 32
+NEARER = 1.025
 
 
 class View:
@@ -84,6 +86,16 @@ class View:
         corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
         pixels = np.linspace(corners, np.roll(corners, -1, axis=0), 6, endpoint=False, axis=1)
         return self.points(self.small_camera.rays(pixels.reshape(-1, 2)))
+
+    @property
+    def area(self) -> float:
+        """How much of the chart the view covers."""
+        return max(cv2.contourArea(self.border().astype(np.float32)), 1.0)
+
+    def enlarges(self, earlier: "View") -> bool:
+        """Whether the print straight ahead is larger than it was in a view on the same chart."""
+        upright = self.axis + np.array([(0, 0), (0, 1)])
+        return math.dist(*self.locate(upright)) > NEARER * math.dist(*earlier.locate(upright))
 
     def grid(self) -> Grid:
         """The chart position of every working pixel."""
