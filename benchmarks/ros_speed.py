@@ -53,7 +53,11 @@ room upstairs stays open late during exams, and coffee is served until eight.
 # No card is shown twice in the trials, so that nothing remembered can speed them up.
 TEXTS = [
     textwrap.fill(" ".join(words[:40]), 34)
-    for words in (PASSAGE.split(), POSTER.split(), *(NOTICES[n:] for n in range(0, 160, 40)))
+    for words in (
+        PASSAGE.split(),
+        [*POSTER.split(), "Enjoy!"],
+        *(NOTICES[n:] for n in range(0, 160, 40)),
+    )
 ]
 RATE, JOINT_RATE, SECONDS, RESTING_SECONDS = 30, 50, 30, 15
 

@@ -45,6 +45,8 @@ def write_bag(
             time = START + index * 10**9 // rate
             for link in links:
                 message = _message(link.msgtype, time, picture, encoding)
+                if "depth" in link.topic:
+                    message.encoding = "16UC1"
                 writer.write(link, time, typestore().serialize_cdr(message, link.msgtype))
     return path
 

@@ -74,6 +74,12 @@ def test_what_is_no_bag_is_refused(tmp_path, name, cause):
         Bag(tmp_path / name)
 
 
+def test_the_depth_images_of_a_camera_are_no_second_camera(tmp_path):
+    cameras = ("/camera/color/image_raw", "/camera/depth/image_rect_raw")
+    with Bag(write_bag(tmp_path / "bag", NOISE[:2], cameras=cameras, encoding="mono16")) as bag:
+        assert camera_topics(bag) == ["/camera/color/image_raw"]
+
+
 def test_with_several_cameras_it_asks_which_and_takes_the_answer(tmp_path):
     cameras = ("/left/image", "/right/image", "/gaze_reader/debug_image")
     with Bag(

@@ -14,6 +14,7 @@ import cv2
 from gaze_reader.reading.events import Fixation, Word
 from gaze_reader.ros.bag import Bag
 from gaze_reader.ros.config import load_config
+from gaze_reader.ros.recording import NOTES_TOPIC, Recorder
 from gaze_reader.ros.replay import Replay
 from ros_faults import FaultySim
 from ros_robot import CARD, GAZE_READER, PATIENCE, POSTER, WIDE_POSTER, share_in_order
@@ -40,6 +41,13 @@ def test_run_reads_a_wide_poster_through_another_process_and_its_bag_replays_the
     assert words == printed.splitlines()
     rays = [tuple(event.ray) for event in events if isinstance(event, Fixation)]
     assert rays and rays == [(f.point.x, f.point.y, f.point.z) for f in robot.fixations]
+
+    # As `ros2 bag record` would have it: the same topics, without the reader's notes.
+    with Bag(tmp_path / "bag") as bag, Recorder(tmp_path / "plain") as plain:
+        for entry in bag.entries(set(bag.topics) - {NOTES_TOPIC}):
+            plain.write(entry)
+    with Bag(tmp_path / "plain") as bag:
+        assert [news.text for news in Replay(bag) if isinstance(news, Word)] == robot.words
 
 
 def test_demo_prints_the_page_saves_its_scanpath_and_exits(tmp_path):

@@ -188,6 +188,8 @@ def test_a_webcam_that_is_missing_is_named_and_read_when_it_comes(robot, tmp_pat
     [
         ({"planner": "guess"}, "must be one of bayes"),
         ({"head.deadband": 7.0}, "head.deadband"),
+        ({"camera.topic": "left eye"}, "camera.topic is 'left eye'"),
+        ({"head.joint_states_topic": "a//b"}, "head.joint_states_topic"),
         ({"config": "tiaog"}, "tiago"),
     ],
 )

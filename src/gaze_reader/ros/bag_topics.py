@@ -1,12 +1,14 @@
 """Which of a bag's topics are one camera's images, calibration and joint states."""
 
+from contextlib import suppress
 from os.path import commonprefix
 
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.ros.bag import Bag
+from gaze_reader.ros.images import decode
 from gaze_reader.ros.node_settings import sibling_info_topic
 from gaze_reader.ros.recording import NOTES_TOPIC
-from gaze_reader.ros.serialization import CAMERA_INFO, IMAGE_TYPES, JOINT_STATE
+from gaze_reader.ros.serialization import CAMERA_INFO, IMAGE_TYPES, JOINT_STATE, deserialize
 
 _NOT_CAMERAS = ("gaze_reader/debug_image", "gaze_reader/sim/image", "/compressedDepth")
 
@@ -32,11 +34,21 @@ def camera_topics(bag: Bag, wanted: str = "", joint_states: str = "joint_states"
 def _cameras(bag: Bag) -> list[str]:
     """Raw and compressed images of one camera count once, as the raw ones."""
     topics = [t for t in bag.topics_of(*IMAGE_TYPES) if not t.endswith(_NOT_CAMERAS)]
+    if len(topics) > 1:
+        topics = [t for t in topics if _first_image_is_usable(bag, t)] or topics
     return [
         t
         for t in topics
         if not (t.endswith("/compressed") and t.removesuffix("/compressed") in topics)
     ]
+
+
+def _first_image_is_usable(bag: Bag, topic: str) -> bool:
+    """Not so for the depth images of an RGB-D camera, or for a topic with no message."""
+    with suppress(GazeReaderError):
+        for entry in bag.entries([topic]):
+            return decode(deserialize(entry.data, entry.type), preview=True).size > 0
+    return False
 
 
 def _image_topic(bag: Bag, wanted: str) -> str:

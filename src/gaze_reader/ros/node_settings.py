@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from gaze_reader.settings import Settings, setting
 
+FIXATION_TOPIC = "gaze_reader/fixation"
+
 
 @dataclass(frozen=True)
 class StartSettings(Settings):

@@ -10,9 +10,11 @@ from rcl_interfaces.msg import (
     ParameterDescriptor,
     SetParametersResult,
 )
-from rclpy.exceptions import ParameterException
+from rclpy.exceptions import NameValidationException, ParameterException
+from rclpy.expand_topic_name import expand_topic_name
 from rclpy.node import Node
 from rclpy.parameter import Parameter
+from rclpy.validate_full_topic_name import validate_full_topic_name
 
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.ros.config import S, build, declarations, load_config, typed
@@ -46,6 +48,9 @@ class Parameters:
 
     def __getitem__(self, group: type[S]) -> S:
         values = {name: self._node.get_parameter(name).value for name in declarations(group)}
+        for name, value in values.items():
+            if name.endswith("topic") and value:
+                _check_topic(name, typed(name, value))
         return build(group, {name: value for name, value in values.items() if value is not None})
 
     def _check(self, parameters: list[Parameter]) -> SetParametersResult:
@@ -63,6 +68,13 @@ class Parameters:
 def overrides(values: Mapping[str, Any]) -> list[Parameter]:
     """`values` as a node's `parameter_overrides`."""
     return [Parameter(name, value=_ros_value(value)) for name, value in values.items()]
+
+
+def _check_topic(parameter: str, topic: str) -> None:
+    try:
+        validate_full_topic_name(expand_topic_name(topic, "node", "/"))
+    except (NameValidationException, ValueError):
+        raise GazeReaderError(f"{parameter} is {topic!r}, which is no ROS topic name") from None
 
 
 def _ros_value(value: Any) -> Any:

@@ -83,11 +83,14 @@ class ReaderOutputs:
         return list(self._scene)[max(0, len(self._scene) - intake.reader.state.words) :]
 
     def _publish_belief(self, news: Frame | Event, intake: Intake) -> None:
-        resting = intake.reader.state.activity == "resting" and isinstance(news, Frame)
+        reader = intake.reader
+        resting = reader.state.activity == "resting" and isinstance(news, Frame)
         period = _RESTING_BELIEF_PERIOD if resting else _PICTURE_PERIOD
         if time.monotonic() > self._believed_at + period:
             self._believed_at = time.monotonic()
-            record = belief_record(intake.reader.line_reader, self._scene_words(intake))
+            record = belief_record(
+                reader.line_reader, self._scene_words(intake), reader.settings.pace
+            )
             self._belief.publish(String(data=json.dumps(record, ensure_ascii=False)))
 
     def _publish(self, publisher: Publisher, message_type: str, message: object) -> None:

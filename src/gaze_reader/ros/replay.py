@@ -15,6 +15,7 @@ from gaze_reader.ros.bag import Bag
 from gaze_reader.ros.bag_topics import camera_topics
 from gaze_reader.ros.config import build
 from gaze_reader.ros.intake import Intake
+from gaze_reader.ros.node_settings import FIXATION_TOPIC
 from gaze_reader.ros.recording import NOTES_TOPIC, read_note
 from gaze_reader.ros.serialization import IMAGE_TYPES
 
@@ -44,11 +45,12 @@ class Replay:
         self.problems: dict[str, str] = {}
 
     def _recorded_parameters(self) -> dict[str, Any]:
-        """Another recorder's head never heard this reader, so nothing waits for it."""
+        """Only a head that was following a reader is waited for; no other can respond."""
         if NOTES_TOPIC in self._bag.topics:
             for entry in self._bag.entries([NOTES_TOPIC]):
                 return dict(read_note(entry).get("parameters", {}))
-        return {"fixed_camera": True}
+        followed = any(name.endswith(FIXATION_TOPIC) for name in self._bag.topics)
+        return {"fixed_camera": not followed}
 
     def __iter__(self) -> Iterator[Frame | Event]:
         intake = self.intake

@@ -7,7 +7,9 @@ from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
-FIXATION = "gaze_reader/fixation"
+from gaze_reader.ros.node_settings import FIXATION_TOPIC
+
+FIXATION = FIXATION_TOPIC
 WORDS = "gaze_reader/words"
 TEXT = "gaze_reader/text"
 STATE = "gaze_reader/state"
