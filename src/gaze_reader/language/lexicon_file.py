@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from math import isclose
 
 from gaze_reader.errors import GazeReaderError
 
@@ -38,7 +39,7 @@ def read_entries(text: str) -> Iterable[tuple[str, float]]:
     lines = [
         (number, line)
         for number, line in enumerate(text.splitlines(), 1)
-        if line.strip(_PADDING) and not line.startswith("# ")
+        if _WORD_IN_TEXT.search(line) and not line.startswith("# ")
     ]
     if layout := _layout_from_header(lines) or _layout_from_rows(lines):
         return _table_entries(lines, layout)
@@ -112,7 +113,7 @@ def _table_entries(lines: _Lines, layout: _Layout) -> Iterator[tuple[str, float]
     header = lines[layout.start - 1][1] if layout.start else None
     rows = []
     for number, line in lines[layout.start :]:
-        if line == header or not line.strip("|-: "):
+        if line == header:
             continue
         cells = _cells(line, layout.separator)
         if any(cells[layout.width :]):
@@ -124,12 +125,15 @@ def _table_entries(lines: _Lines, layout: _Layout) -> Iterator[tuple[str, float]
         rows.append((number, cells[layout.word], count))
     decimal = _decimal_mark([count for _, _, count in rows])
     grouping = re.compile(r"['\s" + ".,".replace(decimal, "") + "]")
+    total = 0.0
     for number, phrase, count in rows:
         try:
             value = float(grouping.sub("", count).replace(",", "."))
         except ValueError:
             raise GazeReaderError(f"line {number}: the count {count!r} is not a number") from None
-        if value:
+        is_sum = number == rows[-1][0] and phrase.lower() == "total" and isclose(value, total)
+        total += value
+        if value and not is_sum:
             yield from ((word, value) for word in phrase.split())
 
 

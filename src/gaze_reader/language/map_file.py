@@ -20,8 +20,10 @@ from gaze_reader.storage import atomic_write, cache_path
 
 FIXED, GROWING = "fixed-lexical-map", "growing-lexical-map"
 VERSION = 1
+MAX_BYTES = 512 * 2**20
 
 _FIXED_ARRAYS = ("codes", "spatial", "temporal", "live")
+_DAMAGE = (AttributeError, BadZipFile, EOFError, LookupError, TypeError, ValueError, zlib.error)
 
 
 def save_map(lexical_map: LexicalMap, path: str | Path) -> None:
@@ -42,12 +44,14 @@ def load_map(path: str | Path) -> LexicalMap:
         path = _verb_map_path()
     try:
         with np.load(Path(path).expanduser()) as stored:
+            if sum(member.file_size for member in stored.zip.infolist()) > MAX_BYTES:
+                raise GazeReaderError(f"{path} unpacks to over the limit of {MAX_BYTES >> 20} MB")
             kind = (str(stored["format"]), int(stored["version"]))
             if kind in ((FIXED, VERSION), (GROWING, VERSION)):
                 return _map_from(stored)
     except OSError as error:
         raise GazeReaderError(f"cannot open the model {path}: {error.strerror}") from error
-    except (BadZipFile, EOFError, LookupError, TypeError, ValueError, zlib.error) as error:
+    except _DAMAGE as error:
         raise GazeReaderError(
             f"{path} is damaged or is not a lexical map; `gaze-reader train` makes one"
         ) from error

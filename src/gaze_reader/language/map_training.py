@@ -31,7 +31,8 @@ def calibrated(lexical_map: LexicalMap, lexicon: Lexicon) -> LexicalMap:
 
 
 def _train_growing(lexicon: Lexicon, settings: MapSettings, bar: tqdm) -> LexicalMap:
-    examples = list(zip(lexicon.words, lexicon.counts.tolist(), strict=True))
+    # Sorted, so that the order of a file's rows does not matter.
+    examples = sorted(zip(lexicon.words, lexicon.counts.tolist(), strict=True))
     lexical_map = GrowingMap.untrained(examples, settings.seed)
     while True:
         lexical_map.network.epoch(examples)

@@ -1,4 +1,4 @@
-"""The planners with no periphery, by name. Each is imported only when it is asked for."""
+"""The planners that take exact letters, by name. Each is imported only when it is asked for."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from gaze_reader.language.lexicon import Lexicon
     from gaze_reader.planning.letters import LetterPlanner
 
-LETTER_PLANNERS = ("map", "prefix", "entropy", "optimal")
+LETTER_PLANNERS = ("map", "prefix", "entropy", "optimal", "bayes")
 
 
 def letter_planner(
@@ -26,12 +26,17 @@ def letter_planner(
         raise GazeReaderError(
             f"the planner is {name!r}; it must be one of {', '.join(LETTER_PLANNERS)}"
         )
-    if name in ("entropy", "optimal"):
+    if name in ("entropy", "optimal", "bayes"):
         from gaze_reader.planning.entropy import EntropyPlanner
         from gaze_reader.planning.optimal import OptimalPlanner
+        from gaze_reader.planning.symbolic_bayes import SymbolicBayesPlanner
 
-        kind = EntropyPlanner if name == "entropy" else OptimalPlanner
-        return kind(lexicon, wary=wary, saccade_cost=saccade_cost)
+        kinds = {
+            "entropy": EntropyPlanner,
+            "optimal": OptimalPlanner,
+            "bayes": SymbolicBayesPlanner,
+        }
+        return kinds[name](lexicon, wary=wary, saccade_cost=saccade_cost)
     if saccade_cost:
         raise GazeReaderError(f"the {name} planner goes left to right, so it has no saccade cost")
 

@@ -16,7 +16,7 @@ from gaze_reader.planning.planner import Guess, SeenLetters
 BEFORE_WORD = -1
 """The cell from which the first saccade starts."""
 
-_Looks = tuple[tuple[int, str], ...]
+Looks = tuple[tuple[int, str], ...]
 
 
 class EntropyPlanner(LetterPlanner):
@@ -47,19 +47,19 @@ class EntropyPlanner(LetterPlanner):
         self._candidates = lru_cache(2**14)(self._fitting)
         self._decision = lru_cache(2**14)(self._decide)
 
-    def propose(self, seen: SeenLetters) -> int | Guess | None:
+    def propose(self, seen: SeenLetters, threshold: float) -> int | Guess | None:
         if len(seen) > 2 * MAX_WORD_LENGTH:
             return None
         decision = self._decision(tuple(seen.items()))
         if decision is None:
             return None
         word, probability, cell = decision
-        if probability > self.threshold:
+        if probability > threshold:
             return Guess(word, probability, tuple(i for i in range(len(word)) if i not in seen))
         return cell
 
     def strongest_error(self, word: str) -> float:
-        looks: _Looks = ()
+        looks = tuple(self.glance(word).items())
         strongest = 0.0
         while decision := self._decision(looks):
             likeliest, probability, cell = decision
@@ -86,20 +86,22 @@ class EntropyPlanner(LetterPlanner):
     def cost(self, origin: int, cells: Ints) -> Floats:
         return 1 + self.saccade_cost * np.abs(cells - origin)
 
-    def _decide(self, looks: _Looks) -> tuple[str, float, int | None] | None:
+    def _decide(self, looks: Looks) -> tuple[str, float, int | None] | None:
         """The likeliest word, its probability, and where to look if it has rivals."""
         candidates = self._candidates(looks)
         if not len(candidates):
             return None
         counts = self.lexicon.counts[candidates]
-        origin = looks[-1][0] if looks else BEFORE_WORD
         return (
             self.lexicon.words[candidates[counts.argmax()]],
             float(counts.max() / counts.sum()),
-            self.choose(candidates, origin) if len(candidates) > 1 else None,
+            self.choose(candidates, self._origin(looks)) if len(candidates) > 1 else None,
         )
 
-    def _fitting(self, looks: _Looks) -> Ints:
+    def _origin(self, looks: Looks) -> int:
+        return looks[-1][0] if looks else BEFORE_WORD
+
+    def _fitting(self, looks: Looks) -> Ints:
         if not looks:
             return np.arange(len(self.lexicon))
         candidates, (cell, letter) = self._candidates(looks[:-1]), looks[-1]

@@ -9,7 +9,7 @@ import numpy as np
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.language.lexical_map import LexicalMap, lowest_threshold
 from gaze_reader.planning.letters import LetterPlanner
-from gaze_reader.planning.planner import Guess, Planner, SeenLetters
+from gaze_reader.planning.planner import Guess
 
 
 @dataclass(frozen=True)
@@ -47,11 +47,12 @@ class Evaluation:
     saccade_cells: float
 
 
-def read_symbols(planner: Planner[SeenLetters], word: str) -> Reading:
-    seen: dict[int, str] = {}
+def read_symbols(planner: LetterPlanner, word: str) -> Reading:
+    seen, gazes = planner.glance(word), []
     while not isinstance(step := planner.plan(seen), Guess):
         seen[step] = word[step : step + 1]
-    return Reading(word, step, tuple(seen))
+        gazes.append(step)
+    return Reading(word, step, tuple(gazes))
 
 
 def evaluate(
@@ -63,6 +64,8 @@ def evaluate(
     """Score at `threshold`, or else at the lowest one that gives `accuracy`."""
     if not 0 < accuracy <= 1:
         raise GazeReaderError(f"the accuracy is {accuracy}; it must be above 0 and at most 1")
+    if not words:
+        raise GazeReaderError("there are no words to evaluate")
     words = sorted(words)  # Words that begin alike then share the planner's cached work.
     if threshold is None:
         threshold = lowest_threshold(map(planner.strongest_error, words), accuracy)

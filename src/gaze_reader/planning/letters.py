@@ -1,8 +1,9 @@
 """What the planners with no periphery share: noticing an unknown word, and spelling it out."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from copy import copy
-from itertools import count
+from itertools import count, groupby
 from math import prod
 
 from gaze_reader.errors import GazeReaderError
@@ -18,6 +19,11 @@ _CHANCE_MATCH_OF_OTHERS = 0.07
 # The odds against a guess that are let pass: from any unknown word, and from named rivals.
 _MOST_DOUBT = 0.01
 _MOST_RIVALRY = 2e-4
+
+# Words share whole stems and endings, so matching those says little of the letters between them:
+# mangiamo is mettiamo with one stretch changed. These are the odds of that for a lone letter.
+_RELATIVE_ODDS = 0.003
+_LONGEST_UNSEEN = 2
 
 
 class LetterPlanner(ABC):
@@ -39,15 +45,31 @@ class LetterPlanner(ABC):
         return changed
 
     @abstractmethod
-    def propose(self, seen: SeenLetters) -> int | Guess | None:
-        """The paper's next step, or None if the seen letters contradict what is known."""
+    def propose(self, seen: SeenLetters, threshold: float) -> int | Guess | None:
+        """The paper's next step, or None if the seen letters contradict what is known.
+
+        It takes for granted whatever is more probable than `threshold`.
+        """
 
     @abstractmethod
     def strongest_error(self, word: str) -> float:
         """The threshold below which the paper's planner would misread `word`."""
 
+    def glance(self, word: str) -> dict[int, str]:
+        """The cells of a word of symbols that the planner sees without fixating them."""
+        return {}
+
+    def knows(self, word: str) -> bool:
+        """Whether the whole of `word`, in normal form, fits what the planner expects."""
+        return self.propose(dict(enumerate([*word, END])), self.threshold) is not None
+
+    def likeliest(self, seen: SeenLetters) -> Guess | None:
+        """The word that the planner would answer with, if it could look no further."""
+        step = self.propose(seen, 0.0)
+        return step if isinstance(step, Guess) else None
+
     def plan(self, belief: SeenLetters) -> int | Guess:
-        step = self.propose(belief)
+        step = self.propose(belief, self.threshold)
         if step is None:
             return spell_out(belief)
         return self._check(step, belief) if self.wary and isinstance(step, Guess) else step
@@ -64,6 +86,9 @@ class LetterPlanner(ABC):
         least_share = _MOST_RIVALRY / _UNKNOWN_ODDS / max(self.vocabulary, 1)
         if self.rivals and (cell := self.rivals.telling_cell(guess, least_share)) is not None:
             return cell
+        runs = _runs(guess.predicted)
+        if len(longest := max(runs, key=len)) > _LONGEST_UNSEEN:
+            return longest[len(longest) // 2]
         chances = [
             _CHANCE_MATCH.get(letter, _CHANCE_MATCH_OF_OTHERS) for letter in (*guess.text, END)
         ]
@@ -75,7 +100,9 @@ class LetterPlanner(ABC):
                 guess.predicted,
                 key=lambda cell: min(abs(cell - other) for other in matched) / chances[cell],
             )
-        return Guess(guess.text, guess.confidence / (1 + odds_of_impostor), guess.predicted)
+        odds_of_relative = sum(_RELATIVE_ODDS * len(run) ** 2 for run in runs)
+        confidence = guess.confidence / (1 + odds_of_impostor + odds_of_relative)
+        return Guess(guess.text, confidence, guess.predicted)
 
 
 def spell_out(seen: SeenLetters) -> int | Guess:
@@ -85,6 +112,12 @@ def spell_out(seen: SeenLetters) -> int | Guess:
     if end not in seen:
         return end
     return Guess("".join(seen[cell] for cell in range(end)), 1.0)
+
+
+def _runs(cells: Sequence[int]) -> list[list[int]]:
+    """Rising numbers, split wherever one is missing."""
+    groups = groupby(enumerate(cells), lambda pair: pair[1] - pair[0])
+    return [[cell for _, cell in group] for _, group in groups]
 
 
 def _checked(threshold: float) -> float:

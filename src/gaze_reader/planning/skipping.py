@@ -18,17 +18,16 @@ class SkippingPlanner(LetterPlanner):
         super().__init__(threshold, vocabulary, wary)
         self._predictor = predictor
 
-    def propose(self, seen: SeenLetters) -> int | Guess | None:
+    def propose(self, seen: SeenLetters, threshold: float) -> int | Guess | None:
         text, confidence, predicted = "", 1.0, []
         for cell in range(MAX_WORD_LENGTH + 1):
             expected = self._predictor.expect(text)
-            sure = expected.probability > self.threshold
             if cell in seen:
-                letter = seen[cell]
+                letter, sure = seen[cell], expected.probability > self.threshold
                 fits = letter == expected.letter if sure else letter in expected.possible
                 if len(letter) > 1 or (self.wary and not fits):
                     return None
-            elif sure:
+            elif expected.probability > threshold:
                 letter = expected.letter
                 confidence *= expected.probability
                 predicted += [cell] * len(letter)

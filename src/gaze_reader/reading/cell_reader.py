@@ -4,8 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gaze_reader.language.context_tokens import tokens_of
 from gaze_reader.language.word_prior import WordPrior
-from gaze_reader.planning.planner import Guess, Planner, SeenLetters
+from gaze_reader.planning.letters import LetterPlanner
+from gaze_reader.planning.planner import Guess
+from gaze_reader.reading.cell_look import MARGINS, Fovea
 from gaze_reader.reading.cell_word import CellWord
 from gaze_reader.reading.word_steps import Look, ReadWord, Step, View
 from gaze_reader.vision.bands import fit_band
@@ -16,10 +19,15 @@ from gaze_reader.vision.recognition import FOREIGN, RESERVED, Recogniser
 
 class CellLineReader:
     def __init__(
-        self, recogniser: Recogniser, prior: WordPrior, planner: Planner[SeenLetters], fovea: int
+        self,
+        recogniser: Recogniser,
+        prior: WordPrior,
+        planner: LetterPlanner,
+        fovea: int,
+        engine: str = "ppocr",
     ) -> None:
         self.prior, self.planner = prior, planner
-        self._recogniser, self._fovea = recogniser, fovea
+        self._fovea = Fovea(recogniser, fovea, MARGINS[engine])
         self.candidates: list[tuple[str, float]] = []
 
     def forget(self) -> None:
@@ -43,10 +51,12 @@ class CellLineReader:
             cells = words[index]
             word, fixations = CellWord(cells, usual_width), 0
             while isinstance(step := self._plan(word), Cell):
+                likeliest = self.planner.likeliest(word.seen())
+                self.candidates = [(likeliest.text, likeliest.confidence)] if likeliest else []
                 yield Look(line.at(step.centre))
-                word.fixate(step, self._fovea, view, line, self._recogniser)
+                word.fixate(step, self._fovea, view, line)
                 fixations += 1
-            guess = word.printed(step)
+            guess = word.printed(step, self._is_known)
             self.candidates = [(guess.text, guess.confidence)]
             if guess.text and RESERVED[FOREIGN] not in guess.text:
                 yield ReadWord(
@@ -56,8 +66,14 @@ class CellLineReader:
                     (cells[-1].end + next_starts[index]) / 2,
                     fixations,
                     guess.predicted,
-                    self.prior.is_novel(guess.text),
+                    self._is_novel(guess.text),
                 )
+
+    def _is_novel(self, text: str) -> bool:
+        return not self.planner.knows(next(tokens_of([text])).word)
+
+    def _is_known(self, text: str) -> bool:
+        return bool(text) and not (self._is_novel(text) and self.prior.is_novel(text))
 
     def _plan(self, word: CellWord) -> Cell | Guess:
         core, seen, unseen = word.core(), word.seen(), word.unseen()

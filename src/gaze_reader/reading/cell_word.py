@@ -1,39 +1,37 @@
 """One word as a row of cells, of which a reader with no periphery knows only those it fixated."""
 
-from dataclasses import dataclass, replace
-
-import cv2
-import numpy as np
+from collections.abc import Callable
+from math import prod
 
 from gaze_reader.language.lexicon import normal_form
 from gaze_reader.planning.planner import Guess
+from gaze_reader.reading.cell_look import Fovea, Match, Sighting, edges, match, recognise
+from gaze_reader.reading.cell_shapes import is_upper, settled
 from gaze_reader.reading.word_steps import View
-from gaze_reader.vision import ctc
 from gaze_reader.vision.cells import Cell
 from gaze_reader.vision.lines import TextLine
-from gaze_reader.vision.recognition import SPACE, Acuity, Recogniser
-from gaze_reader.vision.strips import cut_strip
 
-GROW = 1.15
-ACUITY = Acuity(48, 28)
 # The widest that a predicted letter's cell may be, in the line's usual cell widths.
 WIDEST_CELL = {**dict.fromkeys("ijl", 0.85), **dict.fromkeys("frt", 1.15), "m": 2, "w": 2}
 WIDEST_OTHER, WIDEST_LETTER = 1.4, 1.85
+TALL_LETTERS, SHORT_LETTERS = "bdfghjklpqy", "acemnorsuvwxz"
 
-
-@dataclass(frozen=True)
-class Sighting:
-    letter: str
-    probability: float
+# The odds of a slip that OCR's own probabilities hide: in any cell, and in one that a look mended.
+SLIP_ODDS, MENDING_ODDS = 0.003, 0.04
+# The chance that a blot in which OCR finds no letter is only dirt.
+DIRT = 0.5
+# How much likelier a text is for being a known word.
+KNOWN_ODDS = 30.0
 
 
 class CellWord:
-    """A look also mends the cells: it splits touching letters and drops a blot with no letter."""
+    """A look also mends the cells: it splits touching letters, and joins a broken one."""
 
     def __init__(self, cells: list[Cell], usual_width: float) -> None:
         self.cells = list(cells)
         self._usual_width = usual_width
         self._sightings: dict[Cell, Sighting] = {}
+        self._mendings = self._blots_dropped = 0
 
     def core(self) -> list[Cell]:
         """The cells inside any punctuation that has been seen around the word."""
@@ -45,10 +43,12 @@ class CellWord:
         return self.cells[inside[0] : inside[-1] + 1] if inside else []
 
     def seen(self) -> dict[int, str]:
+        core = self.core()
+        options = settled(core, self._sightings)
         return {
-            index: normal_form(self._sightings[cell].letter)
-            for index, cell in enumerate(self.core())
-            if cell in self._sightings
+            index: normal_form(next(iter(options[cell])))
+            for index, cell in enumerate(core)
+            if cell in options
         }
 
     def unseen(self) -> list[Cell]:
@@ -59,24 +59,15 @@ class CellWord:
         return [cell for cell in self.unseen() if cell.width > WIDEST_LETTER * self._usual_width]
 
     def unexplained(self, guess: Guess) -> list[Cell]:
-        """Unseen cells that the guess leaves over, or that are too wide for their letter."""
+        """Unseen cells that the guess leaves over, or whose size does not suit their letter."""
         core = self.core()
         if len(guess.text) != len(core):
             return self.unseen()[::-1]
         return [
             cell
             for cell, letter in zip(core, guess.text, strict=True)
-            if cell not in self._sightings and cell.width > self._usual_width * self._widest(letter)
+            if cell not in self._sightings and not self._suits(cell, letter)
         ]
-
-    def _widest(self, letter: str) -> float:
-        if self._is_upper() and letter not in "imw":
-            return WIDEST_OTHER
-        return WIDEST_CELL.get(letter, WIDEST_OTHER)
-
-    def _is_upper(self) -> bool:
-        seen = [self._sightings[cell].letter for cell in self.core()[1:] if cell in self._sightings]
-        return sum(map(str.isupper, seen)) > sum(map(str.islower, seen))
 
     def shows_its_case(self) -> bool:
         """Whether the first letter was seen, and after a capital a second one too."""
@@ -86,64 +77,70 @@ class CellWord:
             not first.letter.isupper() or len(self.seen()) >= min(2, len(core))
         )
 
-    def printed(self, guess: Guess) -> Guess:
-        """The word as printed: seen letters verbatim, and the guess's letters in between."""
+    def printed(self, guess: Guess, is_known: Callable[[str], bool]) -> Guess:
+        """The word as printed: the seen letters, and the guess's letters in between."""
         core = self.core()
-        text = guess.text.upper() if self._is_upper() else guess.text
-        guessed = dict(zip(core, text, strict=False))
-        letters = [
-            self._sightings[cell].letter if cell in self._sightings else guessed[cell]
-            for cell in self.cells
-        ]
+        guessed = [letter.upper()[0] if self._is_upper() else letter for letter in guess.text]
+        options = {cell: {letter: 1.0} for cell, letter in zip(core, guessed, strict=False)}
+        options |= {cell: sighting.options for cell, sighting in self._sightings.items()}
+        options |= settled(core, self._sightings)
+        slips = SLIP_ODDS * len(self._sightings) + MENDING_ODDS * self._mendings
+        text, legible = _likeliest([options[cell] for cell in self.cells], slips, is_known)
         predicted = tuple(i for i, cell in enumerate(self.cells) if cell not in self._sightings)
-        legible = np.prod([sighting.probability for sighting in self._sightings.values()])
-        return Guess(
-            "".join(letters), float(legible * (guess.confidence if predicted else 1)), predicted
-        )
+        confidence = legible * DIRT**self._blots_dropped * (guess.confidence if predicted else 1)
+        return Guess(text, confidence, predicted)
 
-    def fixate(
-        self, target: Cell, fovea: int, view: View, line: TextLine, recogniser: Recogniser
-    ) -> None:
-        """See `fovea` cells around `target`. The crop has a cell more on each side, unheeded."""
+    def fixate(self, target: Cell, fovea: Fovea, view: View, line: TextLine) -> None:
+        """See the cells around `target`. Letters in the crop's margin are not heeded."""
         index = self.cells.index(target)
-        first, last = max(index - (fovea - 1) // 2, 0), index + fovea // 2 + 1
-        cropped = self.cells[max(first - 1, 0) : last + 1]
-        found = _recognise(cropped, view, line, recogniser)
-        for cell in self.cells[first:last]:
-            if cell not in self._sightings:
-                self._record(cell, found[cell])
+        fixated = self.cells[max(index - (fovea.cells - 1) // 2, 0) : index + fovea.cells // 2 + 1]
+        margin = fovea.margin * self._usual_width
+        start, end = fixated[0].start - margin, fixated[-1].end + margin
+        cropped = [cell for cell in self.cells if cell.end > start and cell.start < end]
+        sightings = recognise(cropped, view, line, fovea.recogniser)
+        for found in match(cropped, sightings, self._usual_width):
+            if any(cell in fixated and cell not in self._sightings for cell in found[0]):
+                self._record(found)
 
-    def _record(self, cell: Cell, sightings: list[Sighting]) -> None:
-        if len(sightings) == 1:
-            sightings = [replace(sightings[0], letter=cell.cased(sightings[0].letter))]
-        edges = np.linspace(cell.start, cell.end, len(sightings) + 1)
-        parts = [Cell(start, end) for start, end in zip(edges, edges[1:], strict=False)]
-        index = self.cells.index(cell)
-        self.cells[index : index + 1] = parts
+    def _record(self, found: Match) -> None:
+        cells, sightings = found
+        parts = list(cells)
+        if not len(cells) == len(sightings) == 1:
+            self._mendings += 1
+            self._blots_dropped += not sightings
+            bounds = edges(cells[0].start, cells[-1].end, sightings) if sightings else []
+            parts = [Cell(start, end) for start, end in zip(bounds, bounds[1:], strict=False)]
+        index = self.cells.index(cells[0])
+        self.cells[index : index + len(cells)] = parts
+        for cell in cells:
+            self._sightings.pop(cell, None)
         self._sightings.update(zip(parts, sightings, strict=True))
 
+    def _suits(self, cell: Cell, letter: str) -> bool:
+        upper = self._is_upper()
+        widest = WIDEST_CELL.get("" if upper and letter not in "imw" else letter, WIDEST_OTHER)
+        wrong_height = {True: SHORT_LETTERS, False: TALL_LETTERS, None: ""}[cell.is_tall]
+        return cell.width <= widest * self._usual_width and (upper or letter not in wrong_height)
 
-def _recognise(
-    cells: list[Cell], view: View, line: TextLine, recogniser: Recogniser
-) -> dict[Cell, list[Sighting]]:
-    start, end = cells[0].start - line.height / 40, cells[-1].end + line.height / 40
-    strip = cut_strip(view, line, start, end, GROW)
-    border = strip.shape[0] // 4
-    paper = np.median(strip[[0, -1]], axis=(0, 1))
-    padded = cv2.copyMakeBorder(
-        strip, 0, 0, border, border, cv2.BORDER_CONSTANT, value=np.atleast_1d(paper).tolist()
-    )
-    columns = recogniser.columns(padded, ACUITY)
-    classes, centres, _ = ctc.best_path(columns)
-    classes, centres = classes[classes != SPACE], centres[classes != SPACE]
-    pixels = centres * padded.shape[1] / len(columns) - border
-    positions = start + pixels * (end - start) / strip.shape[1]
+    def _is_upper(self) -> bool:
+        return is_upper([self._sightings[c] for c in self.core()[1:] if c in self._sightings])
 
-    found: dict[Cell, list[Sighting]] = {cell: [] for cell in cells}
-    for index, (letter, position) in enumerate(zip(classes, positions, strict=True)):
-        # The recogniser's order is surer than its positions.
-        nearest = min(cells, key=lambda cell: max(cell.start - position, position - cell.end))
-        near = columns[max(int(centres[index]) - 1, 0) : int(centres[index]) + 2, letter]
-        sighting = Sighting(recogniser.alphabet[letter], float(near.max()))
-        found[cells[index] if len(classes) == len(cells) else nearest].append(sighting)
-    return found
+
+def _likeliest(
+    cells: list[dict[str, float]], slips: float, is_known: Callable[[str], bool]
+) -> tuple[str, float]:
+    """The best text within one letter of the first choices, and its probability.
+
+    `slips` is the odds of texts that none of the options spell.
+    """
+    first = [next(iter(options)) for options in cells]
+    chance = prod(options[letter] for options, letter in zip(cells, first, strict=True))
+    chances = {"".join(first): chance}
+    for index, options in enumerate(cells):
+        for letter, probability in options.items():
+            text = "".join([*first[:index], letter, *first[index + 1 :]])
+            chances[text] = chance * probability / options[first[index]]
+    weights = {text: p * (KNOWN_ODDS if is_known(text) else 1) for text, p in chances.items()}
+    best = max(weights, key=weights.__getitem__)
+    others = max(1 - sum(chances.values()), 0) + slips
+    return best, weights[best] / (sum(weights.values()) + others)

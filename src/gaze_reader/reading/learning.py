@@ -14,7 +14,7 @@ from gaze_reader.language.map_growing import GrowingMap
 from gaze_reader.language.map_training import train_map
 from gaze_reader.language.word_prior import WordPrior
 from gaze_reader.planning.catalog import letter_planner
-from gaze_reader.planning.planner import Planner, SeenLetters
+from gaze_reader.planning.letters import LetterPlanner
 from gaze_reader.planning.rivals import Rivals
 from gaze_reader.planning.skipping import MapPlanner
 from gaze_reader.reading.cell_reader import CellLineReader
@@ -52,7 +52,7 @@ class LearningLineReader:
         return self._inner.candidates
 
     @property
-    def planner(self) -> Planner[SeenLetters] | None:
+    def planner(self) -> LetterPlanner | None:
         return self._inner.planner if isinstance(self._inner, CellLineReader) else None
 
     def forget(self) -> None:

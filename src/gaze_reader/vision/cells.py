@@ -6,15 +6,19 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from gaze_reader.arrays import Image
+from gaze_reader.arrays import Floats, Image, Ints
 from gaze_reader.vision.lines import TextLine
 from gaze_reader.vision.pixels import dark_on_light
 from gaze_reader.vision.strips import Located, cut_strip
 
-# A space is wider than the usual gap between letters by this share of the letters' height.
-SPACE_HEIGHTS = 0.27
+# By how much a gap exceeds the usual one between letters, as a share of the letters' height:
+# what a space is at least, what is likely to be one, and what always is one.
+LEAST_SPACE, LIKELY_SPACE, SURE_SPACE = 0.2, 0.27, 0.45
 # Above the usual threshold, so that blur does not join neighbouring letters.
 INK_BIAS = 1.15
+# Room for commas and apostrophes, since ink at the edge is taken for another line's.
+GROW = 1.15
+ALIKE_IN_BOTH_CASES = "cosuvwxz"
 
 
 @dataclass(frozen=True)
@@ -29,10 +33,7 @@ class Cell:
 
     def cased(self, letter: str) -> str:
         """The letter in the case that its size shows, if its two cases differ by size alone."""
-        if (
-            self.is_tall is None
-            or unicodedata.normalize("NFD", letter)[0].lower() not in "cosuvwxz"
-        ):
+        if self.is_tall is None or not is_alike_in_both_cases(letter):
             return letter
         return letter.upper() if self.is_tall else letter.lower()
 
@@ -45,17 +46,19 @@ class Cell:
         return self.end - self.start
 
 
+def is_alike_in_both_cases(letter: str) -> bool:
+    return unicodedata.normalize("NFD", letter)[0].lower() in ALIKE_IN_BOTH_CASES
+
+
 def find_cells(view: Located, line: TextLine) -> list[list[Cell]]:
     """The cells of each word of a line. `is_mark` picks out those too low to be letters."""
-    strip = cut_strip(view, line, 0, line.length)
+    strip = cut_strip(view, line, 0, line.length, GROW)
     blots = _blots(_ink(strip))
     if not blots:
         return []
     left, right, top, bottom, body = np.array(blots).T
     usual_height = np.median(bottom - top)
-    gaps = left[1:] - right[:-1]
-    usual_gap = min(np.percentile(gaps, 40), usual_height / 2) if len(gaps) else 0
-    spaces = np.flatnonzero(gaps > usual_gap + SPACE_HEIGHTS * usual_height) + 1
+    spaces = _spaces((left[1:] - right[:-1]) / usual_height) + 1
     unit = line.length / strip.shape[1]
     marks = bottom - top < 0.6 * usual_height
     low, high = np.percentile(body[~marks], [20, 90])
@@ -66,12 +69,22 @@ def find_cells(view: Located, line: TextLine) -> list[list[Cell]]:
     ]
 
 
+def _spaces(gaps: Floats) -> Ints:
+    """Which gaps are spaces. Fonts differ, so the line's own likely spaces set the standard."""
+    excess = gaps - (min(np.percentile(gaps, 40), 0.5) if len(gaps) else 0)
+    likely = excess[excess > LIKELY_SPACE]
+    least = 0.55 * np.median(likely) if len(likely) else LIKELY_SPACE
+    return np.flatnonzero(excess > np.clip(least, LEAST_SPACE, SURE_SPACE))
+
+
 def _ink(strip: Image) -> Image:
     pixels = cv2.GaussianBlur(dark_on_light(strip), (0, 0), strip.shape[0] / 80)
     size = strip.shape[0] // 2 | 1
     darkness = cv2.morphologyEx(pixels, cv2.MORPH_BLACKHAT, np.ones((size, size), np.uint8))
     level, _ = cv2.threshold(darkness, 0, 1, cv2.THRESH_OTSU)
-    return (darkness > level * INK_BIAS).astype(np.uint8)
+    # Sharpening keeps the hairlines that hold a serif letter together.
+    sharp = 2.0 * darkness - cv2.GaussianBlur(darkness, (0, 0), strip.shape[0] / 30)
+    return (sharp > level * INK_BIAS).astype(np.uint8)
 
 
 def _blots(ink: Image) -> list[list[int]]:
