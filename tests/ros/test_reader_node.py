@@ -170,6 +170,7 @@ def test_a_webcam_that_is_missing_is_named_and_read_when_it_comes(robot, tmp_pat
     device, sim = tmp_path / "video0.avi", robot.start(FaultySim, parameters={"sim.source": "99"})
     robot.start(ReaderNode, parameters=FIXED)
     assert robot.until_reported("gaze_sim: camera", "/dev/video99 is missing").level == ERROR
+    robot.until_reported(CAMERA, "though it has a publisher")
     sim.simulated.world = Webcam(device)
     robot.until_reported("gaze_sim: camera", "video0.avi is missing")
     page = render_page(CARD)[:160, :480]
@@ -190,6 +191,7 @@ def test_a_webcam_that_is_missing_is_named_and_read_when_it_comes(robot, tmp_pat
         ({"head.deadband": 7.0}, "head.deadband"),
         ({"camera.topic": "left eye"}, "camera.topic is 'left eye'"),
         ({"head.joint_states_topic": "a//b"}, "head.joint_states_topic"),
+        ({"head.pan_sped": 0.1}, "did you mean head.pan_speed"),
         ({"config": "tiaog"}, "tiago"),
     ],
 )

@@ -56,6 +56,8 @@ class CameraInput:
         """Why nothing is being read, if no image has come lately."""
         if self.count and time.monotonic() - self._heard_at < _SILENT_SECONDS:
             return ""
+        if self._node.count_publishers(self.topic):
+            return f"no images on {self.topic}, though it has a publisher; check the camera"
         others = topics.published_topics(self._node, *IMAGE_TYPES)
         return f"no images on {self.topic}; topics that have images: {others}"
 

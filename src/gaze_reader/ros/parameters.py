@@ -37,6 +37,10 @@ class Parameters:
         defaults = load_config(node.declare_parameter("config", "", descriptor).value)
         if defaults.get("use_sim_time") and "use_sim_time" not in node._parameter_overrides:
             node.set_parameters([Parameter("use_sim_time", value=True)])
+        # ROS ignores a name that nobody declares, and a misspelt limit must not pass.
+        for name, given in node._parameter_overrides.items():
+            if name.startswith("head.") and given.value is not None:
+                typed(name, given.value)
         self._declared = {name: field for g in groups for name, field in declarations(g).items()}
         for name, declared in self._declared.items():
             default = defaults.get(name, declared.default)
