@@ -100,7 +100,7 @@ def cost():
             {
                 "Words wrong, of 40": errors(words, CARD_WORDS),
                 "One RapidOCR pass, s": f"{median(passes):.2f}",
-                "First word after the card appears, s": f"{median(t[1][0] for t in trials) - 1:.2f}",
+                "First word, s": f"{median(t[1][0] for t in trials) - 1:.2f}",
                 "Last word, s": f"{median(t[1][-1] for t in trials) - 1:.2f}",
                 "Share of a core over 30 s": f"{whole / 30:.1%}",
                 "While nothing changes": f"{(whole - median(t[0] for t in trials)) / 28:.1%}",

@@ -60,16 +60,17 @@ class Agenda:
         if self._overflows or not lines:
             return
         self._overflows = any(is_cut(view, line) for line in lines)
+        # The next word or line may be out of view without any being cut.
+        first, last = (line.at(line.length / 2) for line in (lines[0], lines[-1]))
+        second = lines[len(lines) > 1]
+        pitch = np.clip(second.at(second.length / 2)[1] - first[1], 0, 2 * second.height)
+        unseen = ~self._mosaic.seen(np.array([first - (0, pitch), last + (0, pitch)]))
+        self._overflows |= bool(unseen.all())
         if head_is_known:
-            # The next word or line may be out of view without any being cut.
-            first, last = (line.at(line.length / 2) for line in (lines[0], lines[-1]))
-            second = lines[len(lines) > 1]
-            pitch = np.clip(second.at(second.length / 2)[1] - first[1], 0, 2 * second.height)
-            beyond = [
+            ends = [
                 line.at([-0.2 * line.height, line.length + 0.2 * line.height]) for line in lines
             ]
-            beyond.append(np.array([first - (0, pitch), last + (0, pitch)]))
-            self._overflows |= not self._mosaic.seen(np.vstack(beyond)).all()
+            self._overflows |= bool(unseen.any() or not self._mosaic.seen(np.vstack(ends)).all())
 
     def unread_lines(self) -> list[TextLine]:
         return [line for line in self._mosaic.lines if any(self._unread(line))]

@@ -1,6 +1,6 @@
 """What has been read of a scene, so that each word is reported once."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -33,6 +33,12 @@ class Passage:
     blurred: bool = False
     adrift: bool = False
     lost_at: float = 0.0
+    found: list[ReadWord] = field(default_factory=list)
+
+    @property
+    def missing(self) -> list[ReadWord]:
+        """The words of a stale passage that have not been found again."""
+        return [word for word in self.words if word not in self.found]
 
 
 class Ledger:
@@ -79,7 +85,7 @@ class Ledger:
     def handed_over(self, now: float) -> list[Passage]:
         """All the words, for a scene that goes on from this one."""
         self._retire(self.passages, now)
-        return [replace(passage, adrift=True) for passage in self.stale]
+        return [replace(old, words=old.missing, adrift=True) for old in self.stale if old.missing]
 
     def covers(self, word: ReadWord) -> bool:
         return bool(self.read.at(word.outline.mean(axis=0)[None])[0])
@@ -104,24 +110,29 @@ class Ledger:
         """Which of `words` are news. What stood here counts, and what was lost track of nearby."""
         here = [old for old in self.stale if _overlap(band, old.band)] + self.beside(band, moving)
         elsewhere = [
-            old
+            old.missing
             for old in self.stale
-            if old not in here and resembles(words, old.words, 0.5 if moving or old.adrift else 1.0)
+            if old not in here
+            and resembles(words, old.missing, 0.5 if moving or old.adrift else 1.0)
         ]
-        verdict = judged(words, [old.words for old in here], [old.words for old in elsewhere])
+        verdict = judged(
+            words, [old.missing if old.adrift else old.words for old in here], elsewhere
+        )
         if here and moving and all(word.confidence < SURE for word in verdict.news):
             return replace(verdict, news=[])
         return verdict
 
     def accept(self, band: TextLine, verdict: Verdict, moving: bool) -> None:
-        """Forget the stale words that have been found again, or written over."""
+        """Note the stale words that have been found again, and forget those written over."""
         if not moving and len(verdict.news) == len(verdict.words) >= 3:
             # It is another page after all, and not the last one found again.
             self.stale = [old for old in self.stale if not old.adrift]
         for old in self.stale:
-            written_over = verdict.news and _overlap(band, old.band) and not old.adrift
+            written_over = verdict.news and not verdict.found and not old.adrift
+            written_over = written_over and _overlap(band, old.band)
             written_over = written_over and band.length > 0.6 * old.band.length
-            old.words = [] if written_over else [w for w in old.words if w not in verdict.found]
+            old.words = [] if written_over else old.words
+            old.found = [word for word in old.words if word in old.found or word in verdict.found]
         self.stale = [old for old in self.stale if old.words]
 
 

@@ -106,9 +106,7 @@ class Mosaic:
             return None
         left, top, right, bottom = (round(edge / view.scale) for edge in box)
         upright = np.rot90(view.image[top:bottom, left:right], -self._quarter_turns)
-        whole = upright.size > 0.9 * view.image.size
-        scale = None if whole else coarse_scale(view.image.shape)
-        found = detector.text_map(np.ascontiguousarray(upright), scale)
+        found = detector.text_map(np.ascontiguousarray(upright), coarse_scale(view.image.shape))
         probability = np.ascontiguousarray(np.rot90(found.probability, self._quarter_turns))
         return TextMap(probability, found.scale / view.scale)
 
