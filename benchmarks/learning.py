@@ -1,4 +1,4 @@
-"""Learning while reading: what new words save, what old ones lose, and whether slips get in."""
+"""Learning through OCR: what new words and phrases save, and whether misreadings get in."""
 
 import random
 import time
@@ -11,7 +11,10 @@ from cards import FONTS, photograph, print_card
 from scoring import print_header, print_row, verbatim
 
 from gaze_reader import Reader, ReadingOptions, Word, language_lexicon, load_lexicon
+from gaze_reader.language.cascade import save_cascade, train_cascade
+from gaze_reader.language.context_tokens import tokenize
 from gaze_reader.language.learned_words import LearnedWords
+from gaze_reader.study.phrases import RECURRING
 
 READINGS = 10
 SHOWINGS_OF_BAD_PRINT = 4
@@ -29,7 +32,7 @@ def read(reader: Reader, picture: np.ndarray) -> tuple[list[Word], float]:
 def measure_savings(store: Path) -> None:
     verbs = load_lexicon("italian_verbs").words
     italian = [word for word in language_lexicon("it", 5000).words if word not in verbs]
-    new = random.Random(0).sample(italian, 20)
+    new = random.Random(0).sample(italian, 40)
     reader = Reader(ReadingOptions("it", "map", "italian_verbs", learn=True, learned=str(store)))
     old_card = photograph(print_card(verbs, FONTS[0], 56), 0)
     print_header("Readings", "Fixations a new word", "New words right", "Old words right", "Pause")
@@ -65,7 +68,26 @@ def count_slips(folder: Path) -> None:
         print_row(planner, len(shown), len(misread), len(kept.learned), " ".join(slips) or "none")
 
 
+def compare_contexts(folder: Path) -> None:
+    """The bayes planner on poor pictures of phrases that the cascade was trained on."""
+    text = " ".join(RECURRING)
+    save_cascade(train_cascade(tokenize(f"{text} " * 20)), folder / "cascade.npz")
+    pictures = [
+        photograph(print_card(text.split(), font, 30), seed, blur=1.3, noise=6)
+        for seed, font in enumerate(FONTS[:4])
+    ]
+    print_header("Context", "Fixations a word", "Words right")
+    for name, path in (("English trigram", ""), ("Cascade", str(folder / "cascade.npz"))):
+        reader = Reader(ReadingOptions(context=path))
+        pages = [read(reader, picture)[0] for picture in pictures]
+        right = sum(sum(verbatim([word.text for word in page], text.split())) for page in pages)
+        fixations = sum(word.fixations for page in pages for word in page)
+        printed = len(pages) * len(text.split())
+        print_row(name, f"{fixations / printed:.2f}", f"{right / printed:.1%}")
+
+
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         measure_savings(Path(scratch, "verbs.db"))
         count_slips(Path(scratch))
+        compare_contexts(Path(scratch))

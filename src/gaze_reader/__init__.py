@@ -94,6 +94,7 @@ _MODULES = {
     "simulate": "sim.simulate",
     "train_map": "language.map_training",
 }
+__all__ = sorted(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
@@ -103,4 +104,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted(_MODULES)
+    return __all__

@@ -1,5 +1,7 @@
+import matplotlib
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 from stills import read_texts, read_words, reader_with
 
 from gaze_reader.sim.page import render_page
@@ -34,3 +36,20 @@ def test_a_wider_fovea_needs_fewer_fixations(planner):
     narrow, wide = (read_words(page, fovea=fovea, **options) for fovea in (1, 5))
     assert [w.text for w in narrow] == [w.text for w in wide] == ["guardiamo", "sembrano"]
     assert np.sum([w.fixations for w in wide]) < np.sum([w.fixations for w in narrow])
+
+
+@pytest.mark.parametrize("case", [str.lower, str.upper])
+def test_a_relative_of_a_known_word_is_read_in_full_and_marked_novel(case):
+    known, new = read_words(render_page(case("mettiamo mangiamo")), **MAP | {"language": "en"})
+    assert (known.text, known.novel) == (case("mettiamo"), False)
+    assert (new.text, new.novel, new.predicted) == (case("mangiamo"), True, ())
+    assert known.predicted
+
+
+@pytest.mark.parametrize(("font", "size"), [("STIXGeneral", 22), ("DejaVuSerif-Italic", 40)])
+@pytest.mark.parametrize("case", [str.lower, str.upper])
+def test_serif_letters_that_break_or_touch_are_mended(font, size, case):
+    face = ImageFont.truetype(f"{matplotlib.get_data_path()}/fonts/ttf/{font}.ttf", size)
+    page, text = Image.new("L", (24 * size, 4 * size), 235), case("aspettano sembrare vediamo")
+    ImageDraw.Draw(page).text((size, size), text, font=face, fill=30)
+    assert read_texts(np.array(page), **MAP) == text.split()

@@ -17,8 +17,8 @@ _CHANCE_MATCH = {**dict.fromkeys("aeiou", 0.3), **dict.fromkeys("lnrst", 0.13), 
 _CHANCE_MATCH_OF_OTHERS = 0.07
 
 # The odds against a guess that are let pass: from any unknown word, and from named rivals.
-_MOST_DOUBT = 0.01
-_MOST_RIVALRY = 2e-4
+_MOST_DOUBT = 0.02
+_MOST_RIVALRY = 5e-4
 
 # Words share whole stems and endings, so matching those says little of the letters between them:
 # mangiamo is mettiamo with one stretch changed. These are the odds of that for a lone letter.

@@ -11,7 +11,7 @@ from gaze_reader.planning.planner import Guess
 from gaze_reader.reading.cell_look import MARGINS, Fovea
 from gaze_reader.reading.cell_word import CellWord
 from gaze_reader.reading.word_steps import Look, ReadWord, Step, View
-from gaze_reader.vision.bands import fit_band
+from gaze_reader.vision.bands import fit_band, ink_span
 from gaze_reader.vision.cells import Cell, find_cells
 from gaze_reader.vision.lines import TextLine
 from gaze_reader.vision.recognition import FOREIGN, RESERVED, Recogniser
@@ -42,6 +42,9 @@ class CellLineReader:
         resumes: bool = False,
     ) -> Iterator[Step]:
         line = fit_band(view, line)
+        first, last = ink_span(view, line)
+        first = 0.0 if cut_start or resumes else first
+        line = line.between(first, line.length if cut_end else last)
         words = find_cells(view, line)
         if not words:
             return
@@ -63,7 +66,7 @@ class CellLineReader:
                     guess.text,
                     guess.confidence,
                     line.between(cells[0].start, cells[-1].end).outline(0.85),
-                    (cells[-1].end + next_starts[index]) / 2,
+                    first + (cells[-1].end + next_starts[index]) / 2,
                     fixations,
                     guess.predicted,
                     self._is_novel(guess.text),
@@ -79,7 +82,7 @@ class CellLineReader:
         core, seen, unseen = word.core(), word.seen(), word.unseen()
         if not unseen:
             return Guess("", 1.0)
-        if too_wide := word.too_wide():
+        if too_wide := word.too_wide(out_of_step=self.planner.likeliest(seen) is None):
             return too_wide[0]
         # The space shows where the word ends, so a look past the last cell needs no OCR.
         while isinstance(step := self.planner.plan(seen), int) and step >= len(core):

@@ -54,9 +54,10 @@ class CellWord:
     def unseen(self) -> list[Cell]:
         return [cell for cell in self.cells if cell not in self._sightings]
 
-    def too_wide(self) -> list[Cell]:
-        """Unseen cells that surely hold several letters, and so would put the rest out of step."""
-        return [cell for cell in self.unseen() if cell.width > WIDEST_LETTER * self._usual_width]
+    def too_wide(self, out_of_step: bool) -> list[Cell]:
+        """Unseen cells that hold several letters: surely, or likely if the word makes no sense."""
+        widest = self._usual_width * (WIDEST_OTHER if out_of_step else WIDEST_LETTER)
+        return [cell for cell in self.unseen() if cell.width > widest]
 
     def unexplained(self, guess: Guess) -> list[Cell]:
         """Unseen cells that the guess leaves over, or whose size does not suit their letter."""

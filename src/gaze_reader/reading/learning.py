@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.language.context import Context
 from gaze_reader.language.learned_words import LearnedWords, learned_path
-from gaze_reader.language.learner import Learner
+from gaze_reader.language.learner import SURE_OF_WORD, Learner
 from gaze_reader.language.lexical_map import LexicalMap
 from gaze_reader.language.lexicon import ITALIAN_VERBS, Lexicon, load_lexicon
 from gaze_reader.language.lexicon_languages import language_code
@@ -85,8 +85,11 @@ class LearningLineReader:
             # Lone letters are misread in ways that whole words are not, and the reverse.
             self._whole_words.forget()
             again = [s for s in self._whole_words.read(view, band) if isinstance(s, ReadWord)]
-            agrees = again and again[-1].text.lower() == word.text.lower()
-            doubt = doubt * (1 - again[-1].confidence) if agrees else 1
+            if not again or again[-1].text.lower() != word.text.lower():
+                return
+            if min(word.confidence, again[-1].confidence) < SURE_OF_WORD:
+                return
+            doubt *= 1 - again[-1].confidence
         if learned := self._learner.observe(word.text, 1 - doubt):
             self._lessons[learned] = self._store.learned[learned]
 

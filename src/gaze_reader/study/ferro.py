@@ -16,6 +16,7 @@ from gaze_reader.language.lexicon import ITALIAN_VERBS, Lexicon, load_lexicon
 from gaze_reader.language.lexicon_prefixes import ceiling
 from gaze_reader.language.map_fixed import FixedMap
 from gaze_reader.language.map_settings import MapSettings
+from gaze_reader.language.map_training import train_map
 from gaze_reader.planning.entropy import EntropyPlanner
 from gaze_reader.planning.evaluation import evaluate, letters_fixated, read_symbols
 from gaze_reader.planning.letters import LetterPlanner
@@ -139,7 +140,12 @@ def _map_rows(
             (f"{name}: morpheme boundaries, 15 by 15", boundaries, percent_over_seeds(found)),
             (f"{name}: CPU seconds to train", "", f"{seconds:.1f}"),
         ]
-    return rows
+    by_chance = fmean(1 / (len(word) - 1) for word in stems)
+    grown = boundary_accuracy(train_map(verbs), stems)
+    return [
+        *rows,
+        ("Morpheme boundaries: chance / growing map", "", f"{by_chance:.1%} / {grown:.1%}"),
+    ]
 
 
 def _statistics_rows(verbs: Lexicon, prefix: PrefixPlanner) -> list[tuple[str, str, str]]:

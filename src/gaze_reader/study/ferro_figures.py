@@ -66,7 +66,7 @@ def boundary_transitions(runs: Mapping[str, Sequence[Run[list[float]]]]) -> Figu
             axes.plot(list(seeds[0].by_epoch), curve, marker=marker, fillstyle="none", label=form)
         axes.set(title=name, xlabel="epoch")
     panels[0].set_ylabel("transition probability")
-    panels[0].legend()
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
     return figure
 
 
