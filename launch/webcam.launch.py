@@ -6,7 +6,7 @@ from gaze_reader.ros.launching import describe
 def generate_launch_description():
     return describe(
         ["reader", "head", "sim_head"],
-        {"sim.noise": 0.0, "sim.exposure": 0.0},
+        lambda _: {"sim.noise": 0.0, "sim.exposure": 0.0},
         source="0",
         network="false",
     )

@@ -108,5 +108,5 @@ def test_a_bad_argument_ends_the_launch_and_is_named():
 
 def test_replay_reads_a_short_bag_each_time_it_loops(robot, tmp_path):
     bag = write_bag(tmp_path / "bag", [card("Mind the gap")] * 30)
-    with launched(robot, "replay", f"bag:={bag}", "loop:=true"):
+    with launched(robot, "replay", f"bag:={bag}", "loop:=true", "config:=tiago"):
         robot.until(lambda: robot.words[-6:] == 2 * ["Mind", "the", "gap"])

@@ -12,6 +12,8 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 from gaze_reader.ros.executables import REFUSED
 
+Implied = Callable[[dict[str, Any]], dict[str, Any]]
+
 # Argument: description, and the parameter that it sets unless it is left empty.
 ARGUMENTS = {
     "namespace": ("Namespace of the nodes and their topics.", ""),
@@ -59,9 +61,9 @@ _IN_EVERY_FILE = {
 
 
 def describe(
-    executables: Sequence[str], fixed: dict[str, Any] | None = None, **arguments: str | None
+    executables: Sequence[str], implied: Implied = lambda _: {}, **arguments: str | None
 ) -> LaunchDescription:
-    """Launch `executables` with the `fixed` parameters.
+    """Launch `executables` with the parameters that are `implied` by the arguments' values.
 
     `arguments` are the file's own, with their defaults; None makes one required.
     """
@@ -70,19 +72,24 @@ def describe(
         DeclareLaunchArgument(name, default_value=default, description=ARGUMENTS[name][0])
         for name, default in defaults.items()
     ]
-    nodes = _nodes(executables, fixed or {}, list(defaults))
+    nodes = _nodes(executables, implied, list(defaults))
     return LaunchDescription([*declarations, OpaqueFunction(function=nodes)])
 
 
 def _nodes(
-    executables: Sequence[str], fixed: dict[str, Any], names: list[str]
+    executables: Sequence[str], implied: Implied, names: list[str]
 ) -> Callable[[LaunchContext], list[Node]]:
     def make(context: LaunchContext) -> list[Node]:
         given = {name: _value(name, context.launch_configurations[name]) for name in names}
-        parameters = fixed | {
-            ARGUMENTS[name][1]: ParameterValue(value, value_type=type(value))
+        values = implied(given) | {
+            ARGUMENTS[name][1]: value
             for name, value in given.items()
             if ARGUMENTS[name][1] and value != ""
+        }
+        # Otherwise launch would read text as YAML.
+        parameters = {
+            name: ParameterValue(value, value_type=str) if isinstance(value, str) else value
+            for name, value in values.items()
         }
         # A robot's launch has no `network`: its camera is on ROS already, as its owner set it up.
         reach = ["--network" if given["network"] else "--local"] if "network" in given else None

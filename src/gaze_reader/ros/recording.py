@@ -9,6 +9,8 @@ from rosbags.interfaces import Connection
 from rosbags.rosbag2 import StoragePlugin, Writer
 
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.ros.bag import Bag
+from gaze_reader.ros.node_settings import FIXATION_TOPIC
 from gaze_reader.ros.serialization import STRING, Entry, deserialize, serialize_text, typestore
 
 NOTES_TOPIC = "/gaze_reader/recording"
@@ -44,6 +46,14 @@ class Recorder(ExitStack):
     def note(self, nanoseconds: int, **note: Any) -> None:
         text = json.dumps({"version": NOTES_VERSION, **note})
         self.write(Entry(NOTES_TOPIC, STRING, nanoseconds, serialize_text(text)))
+
+
+def recorded_parameters(bag: Bag) -> dict[str, Any]:
+    """The reader's own, if it made the bag. No head is waited for but one that followed it."""
+    if NOTES_TOPIC in bag.topics:
+        for entry in bag.entries([NOTES_TOPIC]):
+            return dict(read_note(entry).get("parameters", {}))
+    return {"fixed_camera": not any(name.endswith(FIXATION_TOPIC) for name in bag.topics)}
 
 
 def read_note(entry: Entry) -> dict[str, Any]:

@@ -15,8 +15,7 @@ from gaze_reader.ros.bag import Bag
 from gaze_reader.ros.bag_topics import camera_topics
 from gaze_reader.ros.config import build
 from gaze_reader.ros.intake import Intake
-from gaze_reader.ros.node_settings import FIXATION_TOPIC
-from gaze_reader.ros.recording import NOTES_TOPIC, read_note
+from gaze_reader.ros.recording import NOTES_TOPIC, read_note, recorded_parameters
 from gaze_reader.ros.serialization import IMAGE_TYPES
 
 
@@ -30,7 +29,7 @@ class Replay:
         self, bag: Bag, topic: str = "", parameters: Mapping[str, Any] | None = None
     ) -> None:
         self._bag = bag
-        values = self._recorded_parameters() | dict(parameters or {})
+        values = recorded_parameters(bag) | dict(parameters or {})
         head = build(HeadSettings, values)
         self._topics = camera_topics(bag, topic, head.joint_states_topic)
         self.frame_count = sum(
@@ -43,14 +42,6 @@ class Replay:
         )
         self.intake = Intake(reader, head)
         self.problems: dict[str, str] = {}
-
-    def _recorded_parameters(self) -> dict[str, Any]:
-        """Only a head that was following a reader is waited for; no other can respond."""
-        if NOTES_TOPIC in self._bag.topics:
-            for entry in self._bag.entries([NOTES_TOPIC]):
-                return dict(read_note(entry).get("parameters", {}))
-        followed = any(name.endswith(FIXATION_TOPIC) for name in self._bag.topics)
-        return {"fixed_camera": not followed}
 
     def __iter__(self) -> Iterator[Frame | Event]:
         intake = self.intake
