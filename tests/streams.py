@@ -19,6 +19,9 @@ from gaze_reader.sim.settings import SimSettings
 from gaze_reader.sim.simulate import simulate
 
 RATE = 30
+POSTER = """\
+Visitors must sign the book before entering this walled garden,
+where rare plants from five continents grow beside an old canal."""
 
 
 def fresh_reader(mount=None, options=None, **settings):
@@ -51,7 +54,7 @@ class Robot:
 
     def face(self, text, span=2.0):
         self.reader = fresh_reader(self.mount, self.options, **self.loop)
-        settings = SimSettings(**{"text": text, "span": span} | self.sim)
+        settings = SimSettings(**{"text": text, "span": span, "rate": 15.0} | self.sim)
         self.head = open_head(settings, self.built or self.mount)
         return self
 
@@ -136,6 +139,17 @@ def filmed(scene, seconds, **sensor):
     optics = Optics(SimSettings(width=width, height=height, **sensor), 0.0)
     for time in np.arange(round(seconds * RATE)) / RATE:
         yield Frame(lambda time=time: optics.sense(scene(time)), float(time))
+
+
+def write_video(path, images, codec="MJPG"):
+    images = list(images)
+    writer = cv2.VideoWriter(
+        str(path), cv2.VideoWriter.fourcc(*codec), RATE, images[0].shape[1::-1]
+    )
+    for image in images:
+        writer.write(image)
+    writer.release()
+    return path
 
 
 def watch(frames, reader=None):

@@ -75,8 +75,8 @@ class Camera:
     def pixels(self, rays: ArrayLike) -> Points:
         """Where rays meet the image plane. Rays to the side or rear land far outside the image."""
         rays = np.asarray(rays, float)
-        depth = np.maximum(rays[..., 2:], 0.02 * np.linalg.norm(rays, axis=-1, keepdims=True))
-        plane = rays[..., :2] / depth
+        aside = np.hypot(rays[..., :1], rays[..., 1:2]) + 1e-12
+        plane = rays[..., :2] / np.maximum(rays[..., 2:], 0.02 * aside)
         if self.distortion:
             # A lens polynomial folds back beyond the image, so it is continued in a straight line.
             excess = np.maximum(np.linalg.norm(plane, axis=-1, keepdims=True) / self._reach, 1)

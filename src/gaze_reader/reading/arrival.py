@@ -9,6 +9,7 @@ from gaze_reader.reading.agenda import Turn
 from gaze_reader.reading.feed import SLIDE_SECONDS, Feed
 from gaze_reader.reading.scene import Scene
 from gaze_reader.reading.view import View
+from gaze_reader.vision.detection import SURE_SCORE
 from gaze_reader.vision.lines import TextLine
 
 # The wait ends once the text has not grown for this long.
@@ -35,7 +36,8 @@ class Arrival:
 
     def is_under_way(self, scene: Scene, view: View) -> bool:
         feed = self._feed
-        extent = sum(line.length / line.height for line in scene.mosaic.lines)
+        lines = [line for line in scene.mosaic.lines if line.score >= SURE_SCORE]
+        extent = sum(line.length / line.height for line in lines)
         if extent > (self._extent + 1 if scene is self._scene else 0) or self._nearing:
             self._extent, self._grew_at = extent, feed.now
         elif not self.waiting:

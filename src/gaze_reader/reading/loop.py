@@ -119,11 +119,11 @@ class Loop:
         began = feed.now
         wait = LEAST_PAUSE if view.moving else RETRY_SECONDS
         while not (yield from feed.until_change(view.thumbnail, feed.now + wait)):
+            if feed.ended:
+                return self.arrival.waiting
             if view.moving:
                 self.observer.hold_still()
                 return True
-            if feed.ended:
-                return False
             if (yield from self._retry_head()):
                 return True
         if feed.now - began > CALM_SECONDS:
