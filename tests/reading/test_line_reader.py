@@ -50,11 +50,20 @@ def test_unknown_words_are_fixated_and_marked_until_the_user_adds_them(tmp_path)
 
 def test_hopeless_text_gets_few_looks_and_low_confidence():
     text = "Quentin vexed my jumbo wharf dogs"
-    pages = (cv2.GaussianBlur(render_page(text), (0, 0), blur) for blur in (3.6, 3.8, 4.1, 4.2, 6))
+    pages = (cv2.GaussianBlur(render_page(text), (0, 0), blur) for blur in np.arange(4, 5.5, 0.2))
     words = [word for page in pages for word in read_words(page)]
-    wrong = [word for word in words if word.text not in text.split()]
-    assert wrong
-    assert all(word.confidence < 0.9 and word.fixations <= 3 for word in wrong)
+    assert min(word.confidence for word in words) < 0.8
+    assert max(word.fixations for word in words) <= 3
+    assert {word.text for word in words if word.confidence > 0.9} <= set(text.split())
+
+
+def test_blurred_print_keeps_its_commas_and_capitals():
+    text = "So, she saw Boston, Oslo and Vienna; six weeks on, she was still cross."
+    assert read_texts(cv2.GaussianBlur(render_page(text), (0, 0), 3)) == text.split()
+
+
+def test_a_tight_crop_of_one_word_is_read():
+    assert read_texts(render_page("Bakery", 40, margin=0.05)) == ["Bakery"]
 
 
 def test_a_narrow_fovea_takes_more_looks_at_a_long_unknown_word():

@@ -16,8 +16,8 @@ def greedy(text, acuity):
     return "".join(recogniser.alphabet[index] for index in classes).strip()
 
 
-@pytest.mark.parametrize("acuity", [Acuity(48, 24), Acuity(32, 20, rough=True)])
-def test_floats_and_integers_read_the_same(acuity):
+@pytest.mark.parametrize("acuity", [Acuity(48, 24), Acuity(32, 20)])
+def test_strips_of_any_height_are_read(acuity):
     assert greedy("Zebra 47 perché", acuity) == "Zebra 47 perché"
 
 

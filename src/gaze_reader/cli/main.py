@@ -1,6 +1,7 @@
 """Dispatch to one module per command, importing only the one that is asked for."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -34,6 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             module = import_module(f"gaze_reader.cli.{name.replace('-', '_')}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     args = parser.parse_args(arguments)
     try:
         return int(args.run(args))

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from gaze_reader.cli.options import add_json, add_settings, print_event, settings_from
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.reading.events import Event
-from gaze_reader.reading.loop_settings import LoopSettings
 from gaze_reader.reading.options import ReadingOptions
 
 if TYPE_CHECKING:
+    from gaze_reader.reading.frames import Frame
     from gaze_reader.reading.reader import Reader
 
 
@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
 
     # OpenCV's threads cost more CPU than they save on pictures of this size.
     cv2.setNumThreads(1)
-    reader = Reader(settings_from(args, ReadingOptions), LoopSettings(fixed_camera=True))
+    reader = Reader(settings_from(args, ReadingOptions))
     if args.annotate:
         args.annotate.mkdir(parents=True, exist_ok=True)
     status = 0
@@ -89,15 +89,16 @@ def _read_video(reader: "Reader", path: Path, annotated: Path | None) -> Iterato
     from tqdm import tqdm
 
     from gaze_reader.reading.annotated_video import AnnotatedVideo
-    from gaze_reader.reading.video import video_frames
 
-    reader.forget()
     with ExitStack() as stack:
+        progress = stack.enter_context(tqdm(unit=" frames", leave=False, delay=1, disable=None))
         video = annotated and stack.enter_context(
             closing(AnnotatedVideo(Path(f"{annotated}.read.mp4")))
         )
-        for frame in tqdm(video_frames(path), unit=" frames", leave=False, delay=1, disable=None):
-            yield from reader.step(frame)
+
+        def after_frame(frame: "Frame") -> None:
+            progress.update()
             if video and (picture := reader.annotated_view()) is not None:
                 video.add(picture, frame.time)
-    yield from reader.finish()
+
+        yield from reader.read_video(path, after_frame)

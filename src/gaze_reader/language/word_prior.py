@@ -12,7 +12,7 @@ from gaze_reader.language.context_tokens import Token, tokens_of
 from gaze_reader.language.lexicon import Lexicon, normal_form
 
 # Natural logarithms of odds against a well-formed unknown word.
-KNOWN = 2.5
+KNOWN = 3.3
 PER_NAT_OF_CONTEXT = 0.3
 RAREST = -17.0
 MOST = 5.0

@@ -6,7 +6,7 @@ from gaze_reader.language.lexicon import Lexicon, language_lexicon, load_lexicon
 from gaze_reader.language.word_prior import WordPrior
 from gaze_reader.planning.bayes import BayesPlanner
 from gaze_reader.planning.catalog import letter_planner
-from gaze_reader.planning.planner import Planner, SeenLetters
+from gaze_reader.planning.letters import LetterPlanner
 from gaze_reader.reading.cell_reader import CellLineReader
 from gaze_reader.reading.line_reader import (
     LEAST_BITS_A_SECOND,
@@ -41,7 +41,7 @@ def make_line_reader(options: ReadingOptions) -> LineReader:
     reader: CellLineReader | PeripheralLineReader = whole_words
     if options.planner != "bayes":
         planner = _letter_planner(options, lexicon)
-        reader = CellLineReader(recogniser, prior, planner, options.fovea or 1)
+        reader = CellLineReader(recogniser, prior, planner, options.fovea or 1, options.ocr)
     if options.learn:
         from gaze_reader.reading.learning import LearningLineReader
 
@@ -49,7 +49,7 @@ def make_line_reader(options: ReadingOptions) -> LineReader:
     return reader
 
 
-def _letter_planner(options: ReadingOptions, lexicon: Lexicon) -> Planner[SeenLetters]:
+def _letter_planner(options: ReadingOptions, lexicon: Lexicon) -> LetterPlanner:
     if options.planner == "map" and options.learn:
         from gaze_reader.reading.learning import learning_map_planner
 

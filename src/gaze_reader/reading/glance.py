@@ -12,9 +12,23 @@ from gaze_reader.vision.lines import TextLine
 from gaze_reader.vision.recognition import SPACE, Acuity, Recogniser
 from gaze_reader.vision.strips import Located, cut_strip
 
-# The share of the band that a glance takes in, and how finely. Accents need more of both.
-PERIPHERY = 0.9, Acuity(16, 15.5, rough=True)
-ACCENTED_PERIPHERY = 1.1, Acuity(32, 14.5, rough=True)
+
+@dataclass(frozen=True)
+class Periphery:
+    """The share of the band that a glance takes in, how finely, and how far it is trusted."""
+
+    band: float
+    acuity: Acuity
+    weight: float = 0.15
+    lapse: float = 0.1
+
+
+QUICK = Periphery(0.9, Acuity(16, 15.5))
+ACCENTED = Periphery(1.1, Acuity(32, 14.5))
+# For poor print, where the whole line tells a space, a comma or a capital better than one word.
+SLOW = Periphery(1.25, Acuity(48, 25), weight=2.0, lapse=0.05)
+# Mean doubt of a column, above which print is poor.
+SHAKY = 0.045
 # A letter that fills this many columns may be two of a kind, squeezed together.
 TWIN_COLUMNS = 3
 SURE_SPACE = 0.8
@@ -25,7 +39,11 @@ LONGEST_STRETCH = 16
 
 @dataclass(frozen=True, eq=False)
 class Stretch:
-    """Print between two spaces: most often one word. Positions are arc lengths on its line."""
+    """Print between two spaces: most often one word. Positions are arc lengths on its line.
+
+    At the ends of a line, a second look also takes in the room `before` and `after` it, where
+    glare or faint ink may have hidden a letter from the detector.
+    """
 
     start: float
     end: float
@@ -34,14 +52,27 @@ class Stretch:
     twin_suspects: Floats
     columns: Floats
     column_centres: Floats
+    periphery: Periphery
+    before: float = 0.0
+    after: float = 0.0
+
+
+def is_shaky(stretches: list[Stretch]) -> bool:
+    """Whether a glance at several words left so much doubt that a slow one is worth its cost."""
+    surest = np.concatenate([stretch.columns.max(axis=1) for stretch in stretches])
+    return len(stretches) >= 3 and 1 - float(surest.mean()) > SHAKY
 
 
 def glance(
-    view: Located, line: TextLine, start: float, end: float, recogniser: Recogniser, accents: bool
+    view: Located,
+    line: TextLine,
+    start: float,
+    end: float,
+    recogniser: Recogniser,
+    periphery: Periphery,
 ) -> list[Stretch]:
-    band, acuity = ACCENTED_PERIPHERY if accents else PERIPHERY
-    strip = cut_strip(view, line, start, end, band, rows=32)
-    columns = recogniser.columns(strip, acuity)
+    strip = cut_strip(view, line, start, end, periphery.band, rows=max(periphery.acuity.height, 32))
+    columns = recogniser.columns(strip, periphery.acuity)
     classes, centres, runs = ctc.best_path(columns)
     letters = centres[classes != SPACE] if (classes != SPACE).any() else np.r_[len(columns) / 2]
     column_length = (end - start) / len(columns)
@@ -66,6 +97,7 @@ def glance(
             suspect[own],
             columns[part],
             column_centres[part],
+            periphery,
         )
         for (left, right), own, part in zip(
             pairwise([start, *middles[spaces], end]),

@@ -7,23 +7,23 @@ import numpy as np
 
 from gaze_reader.language.word_prior import WordPrior
 from gaze_reader.planning.planner import Guess, NoisyBelief, Planner
-from gaze_reader.reading.glance import Stretch, glance
+from gaze_reader.reading.credibility import is_credible
+from gaze_reader.reading.glance import ACCENTED, QUICK, Stretch
+from gaze_reader.reading.sweep import sweep
 from gaze_reader.reading.word_belief import WordBelief, history_after
 from gaze_reader.reading.word_fovea import FoveatedWord
 from gaze_reader.reading.word_steps import Look, MoreFrames, ReadWord, Step, View
-from gaze_reader.vision.bands import fit_band, ink_span
+from gaze_reader.vision.bands import fit_band
 from gaze_reader.vision.lines import TextLine
 from gaze_reader.vision.recognition import FOREIGN, RESERVED, Recogniser
 from gaze_reader.vision.strips import runs_off_image
 
-GLANCE_HEIGHTS = 32
 MOST_FIXATIONS_PER_CELL = 8
 MOST_WAITS = 4
 WHOLE_AT_THE_EDGE = 0.5
 # No letter is wider than this many line heights, so wider print holds something that went unread.
 WIDEST_LETTER, PARTLY_READ = 1.3, 0.3
 SURE = 0.96
-SURE_LINE = 0.88
 LEAST_BITS_A_SECOND = 0.4
 
 
@@ -47,15 +47,6 @@ class LineReader(Protocol):
     @property
     def candidates(self) -> list[tuple[str, float]]:
         """The likeliest readings of the word in hand, for display."""
-
-
-def is_credible(words: list[ReadWord], score: float) -> bool:
-    """Whether these words show that their line, which the detector gave `score`, is text."""
-    letters = [sum(map(str.isalnum, word.text)) for word in words]
-    sure_letters = sum(count * word.confidence for count, word in zip(letters, words, strict=True))
-    if score >= SURE_LINE and (sure_letters >= 0.8 or sum(letters) >= 3):
-        return True
-    return sure_letters >= 1.5 or sum(count > 1 for count in letters) >= 3
 
 
 class PeripheralLineReader:
@@ -83,39 +74,20 @@ class PeripheralLineReader:
         cut_end: bool = False,
         resumes: bool = False,
     ) -> Iterator[Step]:
-        # Leaves, bricks and logos pass for a letter or two, so words wait until a line is credible.
         held: list[ReadWord] = []
-        credible = cut_start or cut_end or resumes
-        line = fit_band(view, line)
-        first, last = ink_span(view, line)
-        span = (0.0 if cut_start or resumes else first, line.length if cut_end else last)
-        for step in self._read(view, line, span, cut_start, cut_end):
-            if not isinstance(step, ReadWord):
-                yield step
-                continue
-            held.append(step)
-            credible = credible or is_credible(held, line.score)
-            if credible:
-                yield from held
-                held = []
-
-    def _read(
-        self, view: View, line: TextLine, span: tuple[float, float], cut_start: bool, cut_end: bool
-    ) -> Iterator[Step]:
-        first, last = span
-        start, reach = first, GLANCE_HEIGHTS * line.height
-        while start < last:
-            end = last if last - start < 1.3 * reach else start + reach
-            yield Look(line.at(min(start + 2 * line.height, (start + end) / 2)), foveal=False)
-            stretches = glance(
-                view, line, start, end, self._recogniser, self.prior.relies_on_accents
-            )
-            if end < last and len(stretches) == 1:
-                reach *= 2
-                continue
-            whole = stretches[:-1] if cut_end or end < last else stretches
-            yield from self._read_stretches(view, line, whole[int(cut_start and start == first) :])
-            start = whole[-1].end if end < last else end
+        credible, band = resumes, fit_band(view, line)
+        periphery = ACCENTED if self.prior.relies_on_accents else QUICK
+        for seen in sweep(view, band, self._recogniser, periphery, (cut_start, cut_end), resumes):
+            steps = [seen] if isinstance(seen, Look) else self._read_stretches(view, band, seen)
+            for step in steps:
+                if not isinstance(step, ReadWord):
+                    yield step
+                    continue
+                held.append(step)
+                credible = credible or is_credible(held, view, line)
+                if credible:
+                    yield from held
+                    held = []
 
     def _read_stretches(
         self, view: View, line: TextLine, stretches: list[Stretch]

@@ -12,21 +12,21 @@ from gaze_reader.vision.lines import TextLine
 from gaze_reader.vision.recognition import Acuity, Recogniser
 from gaze_reader.vision.strips import cut_strip, noise_ratio
 
-PERIPHERAL_WEIGHT, PERIPHERAL_LAPSE, FOVEAL_LAPSE = 0.15, 0.1, 0.01
+FOVEAL_LAPSE = 0.01
 # Each look at the same pixels frames them anew: the band's height grows by a factor.
 # Spare letters give room to narrow or slanted print, whose letters are undercounted.
 FRAMINGS = (
-    (1.1, Acuity(32, 20, rough=True)),
+    (1.1, Acuity(32, 20)),
     (1.3, Acuity(48, 24, spare_letters=2)),
-    (1.0, Acuity(48, 20, spare_letters=4)),
 )
-# The share of doubt that the first, second and third look at the same pixels remove.
-GAINS = (0.8, 0.2, 0.03, 0.0)
+# The share of doubt that the first, the second and any later look at the same pixels remove.
+GAINS = (0.8, 0.2, 0.0)
 # The doubt that stays, whatever the prior says, until a suspect cell has been fixated.
 UNCHECKED = 0.1
 LOOK_SECONDS = 0.2
 CASE_DOUBT = 0.02
 ACUITY_CELLS = 6.0
+SHORT_WORD = 3
 # Noise above this share of the contrast is worth averaging away.
 NOISY = 0.04
 
@@ -51,7 +51,8 @@ class FoveatedWord:
         self._looks = np.zeros(len(cells), int)
         self._exposures = view.exposures
         self._columns, self._centres = stretch.columns, stretch.column_centres
-        belief.see(Sight(stretch.columns, PERIPHERAL_WEIGHT * view.exposures, PERIPHERAL_LAPSE))
+        periphery = stretch.periphery
+        belief.see(Sight(stretch.columns, periphery.weight * view.exposures, periphery.lapse))
 
     def best(self) -> Guess:
         text, probability = self.belief.candidates[0]
@@ -92,19 +93,24 @@ class FoveatedWord:
         if self._view.exposures >= 2 * self._exposures:
             self._looks, self._exposures = self._looks_at_these_pixels(), self._view.exposures
         seen = self._in_fovea[cell]
-        grow, acuity = FRAMINGS[min(self._looks[seen].min(), len(FRAMINGS) - 1)]
+        again = self._looks[seen].min()
+        grow, acuity = FRAMINGS[min(again, len(FRAMINGS) - 1)]
         self._looks += seen
         self.fixations += 1
 
         cells, height = self.stretch.cells, self._line.height
-        edges = np.r_[-np.inf, (cells[1:] + cells[:-1]) / 2, np.inf]
+        first = self.stretch.start - bool(again) * self.stretch.before
+        last = self.stretch.end + bool(again) * self.stretch.after
+        edges = np.r_[first, (cells[1:] + cells[:-1]) / 2, last]
         left, right = edges[:-1][seen][0], edges[1:][seen][-1]
-        start = max(self.stretch.start, left - height)
-        end = min(self.stretch.end, right + height)
+        # A short word alone does not show where the line's letters stand, nor how tall they are.
+        if len(cells) <= SHORT_WORD:
+            first, last = min(first, 0), max(last, self._line.length)
+        start, end = max(first, left - height), min(last, right + height)
         strip = cut_strip(self._view, self._line, start, end, grow)
         columns = recogniser.columns(strip, acuity)
         self._splice(columns, start, end, left, right)
-        lapse = FOVEAL_LAPSE + (PERIPHERAL_LAPSE - FOVEAL_LAPSE) * np.mean(self._looks == 0)
+        lapse = np.where(self._looks, FOVEAL_LAPSE, self.stretch.periphery.lapse).mean()
         self.belief.see(Sight(self._columns, self._view.exposures, lapse))
 
     def _splice(self, columns: Floats, start: float, end: float, left: float, right: float) -> None:

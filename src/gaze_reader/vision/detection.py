@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from gaze_reader.arrays import Floats, Image
-from gaze_reader.vision.lines import TextMap, trace_lines
+from gaze_reader.vision.lines import SURE_SCORE, TextLine, TextMap, trace_lines
 from gaze_reader.vision.networks import Network, model_file
 from gaze_reader.vision.pixels import grey, resized, stretched
 
@@ -18,14 +18,22 @@ FINEST_SCALE = 1.5
 MOST_MAP_PIXELS = 16_000_000
 # Lines lower than this, in map pixels, lose their ends or run into their neighbours.
 LEAST_LINE_HEIGHT = 13
-CLOSE_UP_SHRINK = 0.4
+CLOSE_UP_SHRINK, LEAST_CLOSE_UP_HEIGHT = 0.4, 28
+# A fainter core may be a face seen from afar, or several lines run together.
+SETTLED_SCORE = 0.75
 FAINT_PROBABILITY = 0.15
 FINE_PRINT = 1.8
+TALLEST_CROP = 200
 
 
 class Detector:
     def __init__(self, models: str = "") -> None:
         self._network = Network(model_file("det", models))
+
+    def lines(self, image: Image) -> list[TextLine]:
+        """The lines of a whole picture, which may be a crop that holds nothing but one."""
+        lines = trace_lines(self.text_map(image))
+        return _as_one_line(lines, *image.shape[1::-1]) or lines
 
     def text_map(self, image: Image, scale: float | None = None) -> TextMap:
         """Detect from `scale`, which suits the image's size by default, doubling it where needed.
@@ -36,9 +44,28 @@ class Detector:
         scale = scale or coarse_scale(image.shape)
         width, height = (max(round(side * scale), 1) for side in image.shape[1::-1])
         pixels = stretched(resized(image, width, height))
-        probability = self._detect(pixels)
-        if whole and not _has_ordinary_line(probability):
-            probability = self._with_close_up(pixels, probability)
+        coarse = self._detect(pixels)
+        if not whole or _has_ordinary_line(coarse):
+            return self._refined_fully(image, coarse, scale)
+        distant = self._from_afar(pixels)
+        huge = _settled(distant, LEAST_CLOSE_UP_HEIGHT)
+        # Near by, huge letters leave only fragments. From afar, a whole scene may pass for one.
+        near = self._refined_fully(image, _without(coarse, huge, most_share=0.1), scale)
+        distant = cv2.resize(distant * huge, near.probability.shape[::-1])
+        distant = _without(distant, near.probability > SURE_SCORE, most_share=0)
+        return TextMap(np.maximum(near.probability, distant), near.scale)
+
+    def _from_afar(self, pixels: Image) -> Floats:
+        """The map as seen from farther away, for letters so large that they fill the picture."""
+        height, width = pixels.shape[:2]
+        shrink = min(max(STRIDE / min(height, width), CLOSE_UP_SHRINK), 1)
+        small = resized(pixels, math.ceil(width * shrink), math.ceil(height * shrink))
+        paper = np.atleast_1d(np.median(small[[0, -1]], axis=(0, 1))).tolist()
+        pad = STRIDE // 2
+        framed = cv2.copyMakeBorder(small, pad, pad, pad, pad, cv2.BORDER_CONSTANT, value=paper)
+        return cv2.resize(self._detect(framed)[pad:-pad, pad:-pad], (width, height))
+
+    def _refined_fully(self, image: Image, probability: Floats, scale: float) -> TextMap:
         while 2 * scale < FINEST_SCALE and 4 * probability.size < MOST_MAP_PIXELS:
             finer = self._refined(image, probability)
             if finer is None:
@@ -46,23 +73,11 @@ class Detector:
             probability, scale = finer, 2 * scale
         return TextMap(probability, scale)
 
-    def _with_close_up(self, pixels: Image, probability: Floats) -> Floats:
-        """Add what shows from farther away: letters so large that they fill the picture."""
-        height, width = probability.shape
-        shrink = min(max(STRIDE / min(height, width), CLOSE_UP_SHRINK), 1)
-        small = resized(pixels, math.ceil(width * shrink), math.ceil(height * shrink))
-        paper = np.atleast_1d(np.median(small[[0, -1]], axis=(0, 1))).tolist()
-        pad = STRIDE // 2
-        framed = cv2.copyMakeBorder(small, pad, pad, pad, pad, cv2.BORDER_CONSTANT, value=paper)
-        distant = self._detect(framed)[pad:-pad, pad:-pad]
-        found = cv2.resize(_tall_lines(distant).astype(np.uint8), (width, height))
-        return np.where(found, cv2.resize(distant, (width, height)), probability)
-
     def _refined(self, image: Image, coarse: Floats) -> Floats | None:
         """The map at twice the scale, detected again where it is in doubt; None if nowhere."""
         height, width = coarse.shape
         pixels = stretched(resized(image, 2 * width, 2 * height))
-        settled = _tall_lines(coarse)
+        settled = _settled(coarse, LEAST_LINE_HEIGHT)
         hinted = (coarse > FAINT_PROBABILITY) | (_fine_print(pixels)[::2, ::2] > FINE_PRINT)
         doubtful = cv2.dilate((hinted & ~settled).astype(np.uint8), np.ones((11, 25), np.uint8))
         if not doubtful.any():
@@ -71,7 +86,7 @@ class Detector:
         mask = cv2.resize(doubtful, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
         settled = settled.repeat(2, axis=0).repeat(2, axis=1)
         for box in _boxes(mask):
-            fine = _without_settled(self._detect(pixels[box]) * mask[box], settled[box])
+            fine = _without(self._detect(pixels[box]) * mask[box], settled[box], most_share=0.5)
             probability[box] = np.maximum(probability[box], fine)
         return probability
 
@@ -108,6 +123,19 @@ def _tiles(side: int) -> Iterator[tuple[slice, slice]]:
         yield slice(first, end + TILE_OVERLAP), slice(start - first, end - first)
 
 
+def _as_one_line(lines: list[TextLine], width: int, height: int) -> list[TextLine]:
+    """The picture's own frame, if one level line fills it, or if it is small and shows none."""
+    sure = [line for line in lines if line.score >= SURE_SCORE]
+    if len(sure) == 1:
+        across, down = np.abs(sure[0].spine[-1] - sure[0].spine[0])
+        is_crop = sure[0].height > 0.7 * height and across > 0.85 * width and down < height / 4
+    else:
+        is_crop = not sure and height <= min(TALLEST_CROP, width)
+    spine = np.array([[0, height / 2], [width, height / 2]]) - 0.5
+    score = sure[0].score if sure else 0.0
+    return [TextLine(spine, np.full(2, float(height)), score)] if is_crop else []
+
+
 def _has_ordinary_line(probability: Floats) -> bool:
     """Whether some sure core is far from filling the picture's height."""
     stats = cv2.connectedComponentsWithStats((probability > 0.9).astype(np.uint8))[2][1:]
@@ -115,19 +143,20 @@ def _has_ordinary_line(probability: Floats) -> bool:
     return bool(((thickness >= 2) & (thickness < len(probability) / 6)).any())
 
 
-def _tall_lines(probability: Floats) -> Image:
+def _settled(probability: Floats, least_height: float) -> Image:
+    """The places covered by lines that a finer look would not improve."""
     covered = np.zeros(probability.shape, np.uint8)
     for line in trace_lines(TextMap(probability, 1.0)):
-        if line.height >= LEAST_LINE_HEIGHT:
+        if line.height >= least_height and line.score >= SETTLED_SCORE:
             cv2.fillPoly(covered, [line.outline().round().astype(np.int32)], (1,))
     return covered > 0
 
 
-def _without_settled(fine: Floats, settled: Image) -> Floats:
-    """Drop the cores that lie mostly on lines already found: a crop sees only part of those."""
-    _, labels = cv2.connectedComponents((fine > FAINT_PROBABILITY).astype(np.uint8))
-    on_settled = np.bincount(labels.ravel(), settled.ravel()) > np.bincount(labels.ravel()) / 2
-    return np.where(on_settled[np.asarray(labels, np.intp)], 0, fine)
+def _without(probability: Floats, known: Image, most_share: float) -> Floats:
+    """Drop the cores that have more than `most_share` of their area on lines already `known`."""
+    _, labels = cv2.connectedComponents((probability > FAINT_PROBABILITY).astype(np.uint8))
+    on_known = np.bincount(labels.ravel(), known.ravel()) > most_share * np.bincount(labels.ravel())
+    return np.where(on_known[np.asarray(labels, np.intp)], 0, probability)
 
 
 def _fine_print(pixels: Image) -> Floats:

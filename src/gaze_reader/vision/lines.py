@@ -12,7 +12,7 @@ from gaze_reader.arrays import Floats, Points
 
 CORE_PROBABILITY = 0.3
 LEAST_CORE_PIXELS, LEAST_FILLED = 6, 0.7
-LEAST_SCORE = 0.5
+LEAST_SCORE, SURE_SCORE = 0.5, 0.86
 # The detector marks a core that is shrunk on every side by this times area / perimeter.
 UNCLIP = 1.6
 FAR = 1e5

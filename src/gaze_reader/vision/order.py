@@ -10,6 +10,7 @@ from gaze_reader.vision.lines import TextLine
 # In line heights.
 ROW_TOLERANCE = 0.3
 BLOCK_PITCH = 3.0
+BROKEN_GAP = 0.1
 
 
 def reading_order(lines: list[TextLine]) -> list[list[TextLine]]:
@@ -30,7 +31,7 @@ def _join_broken(lines: list[TextLine]) -> list[TextLine]:
         gap, rise = (starts - ends[index]) @ forward, _cross(forward, starts - ends[index])
         low, high = np.minimum(heights, line.height), np.maximum(heights, line.height)
         fits = (np.abs(rise) < ROW_TOLERANCE * low) & (high < 1.6 * low)
-        fits &= (gap > -1.5 * low) & (gap < 0.1 * low) & ((ends - ends[index]) @ forward > 0)
+        fits &= (gap > -1.5 * low) & (gap < BROKEN_GAP * low) & ((ends - ends[index]) @ forward > 0)
         fits &= (starts - starts[index]) @ forward > 0
         fits[list(following.values())] = False
         if fits.any():

@@ -1,4 +1,4 @@
-"""The PP-OCR recogniser: in integers for a rough look, and in floats for a careful one."""
+"""The PP-OCR recogniser, cut down to Latin letters and run in 8-bit integers."""
 
 import hashlib
 from pathlib import Path
@@ -19,32 +19,28 @@ REWRITE_VERSION = 2
 
 class PpocrRecogniser:
     def __init__(self, models: str = "") -> None:
-        self._careful, self._rough = map(Network, _rewritten(model_file("rec", models)))
-        self.alphabet = RESERVED + self._rough.metadata["letters"]
+        self._network = Network(_rewritten(model_file("rec", models)))
+        self.alphabet = RESERVED + self._network.metadata["letters"]
 
     def columns(self, strip: Image, acuity: Acuity) -> Floats:
         letters = letter_count(strip) + acuity.spare_letters
         width = max(round(letters * acuity.letter_width / COLUMN_PIXELS), 3)
-        network = self._rough if acuity.rough else self._careful
-        logits = network(stretched(resized(strip, width * COLUMN_PIXELS, acuity.height)))
+        logits = self._network(stretched(resized(strip, width * COLUMN_PIXELS, acuity.height)))
         own, others = np.hsplit(logits, [len(self.alphabet) - 1])
         logits = np.insert(own, FOREIGN, others.max(axis=1, initial=UNKNOWN_LOGIT), axis=1)
         weights = np.exp(logits - logits.max(axis=1, keepdims=True))
         return weights / weights.sum(axis=1, keepdims=True)
 
 
-def _rewritten(source: Path) -> list[Path]:
-    """The cached float and integer networks, made on first use."""
+def _rewritten(source: Path) -> Path:
+    """The cached network, made on first use."""
     status = source.stat()
     identity = f"{REWRITE_VERSION} {source.resolve()} {status.st_size} {status.st_mtime_ns}"
-    name = f"recogniser-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
-    paths = [cache_path(f"{name}-{numbers}.onnx") for numbers in ("float", "int8")]
-    if not all(path.exists() for path in paths):
+    path = cache_path(f"recogniser-{hashlib.sha256(identity.encode()).hexdigest()[:16]}.onnx")
+    if not path.exists():
         from gaze_reader.vision.ppocr_rewrite import latin_recogniser
         from gaze_reader.vision.quantization import quantized
 
-        model = latin_recogniser(source)
-        for path, variant in zip(paths, (model, quantized(model)), strict=True):
-            with atomic_write(path) as file:
-                file.write(variant.SerializeToString())
-    return paths
+        with atomic_write(path) as file:
+            file.write(quantized(latin_recogniser(source)).SerializeToString())
+    return path

@@ -12,15 +12,11 @@ RESERVED = "\0 \ufffd"
 
 @dataclass(frozen=True)
 class Acuity:
-    """What a look spends: rows in all, and pixel columns for each letter and each spare one.
-
-    A `rough` look also gives up a little arithmetic precision for speed.
-    """
+    """What a look spends: rows in all, and pixel columns for each letter and each spare one."""
 
     height: int
     letter_width: float
     spare_letters: int = 0
-    rough: bool = False
 
 
 class Recogniser(Protocol):

@@ -1,0 +1,35 @@
+"""Whether a line is text at all: leaves, bricks, fences and logos pass for a few letters."""
+
+from gaze_reader.reading.word_steps import ReadWord
+from gaze_reader.vision.lines import SURE_SCORE, TextLine
+from gaze_reader.vision.strips import Located
+
+# Letters that are expected to be right, which a line needs if it is sure and if it is not.
+FEW_LETTERS, MORE_LETTERS = 0.9, 1.4
+# Poor print is still text if it makes this many words, or if it is all that a picture shows.
+SEVERAL_WORDS = 3
+CLOSE_UP_HEIGHT = 0.6
+
+
+def is_credible(words: list[ReadWord], view: Located, line: TextLine) -> bool:
+    # A pattern reads as one letter again and again, so each letter counts once in a word.
+    letters = [len(set(filter(str.isalnum, word.text))) for word in words]
+    sure_letters = sum(count * word.confidence for count, word in zip(letters, words, strict=True))
+    sure_line = line.score >= SURE_SCORE
+    if sure_letters >= (FEW_LETTERS if sure_line else MORE_LETTERS):
+        return True
+    if sure_line and _is_close_up(view, line):
+        return sum(letters) >= 3
+    body = view.locate(line.outline(0.5))[:, 1]
+    whole = body.min() >= 0 and body.max() <= len(view.image)
+    return bool(whole) and sum(count > 1 for count in letters) >= SEVERAL_WORDS
+
+
+def deserves_a_fixation(letters: int, view: Located, line: TextLine) -> bool:
+    """Whether a line in which a glance saw so many letters could still prove to be text."""
+    return letters >= 2 or line.score >= SURE_SCORE or _is_close_up(view, line)
+
+
+def _is_close_up(view: Located, line: TextLine) -> bool:
+    top, bottom = (view.locate(line.at([line.length / 2], side)) for side in (-0.5, 0.5))
+    return bool(abs(bottom - top)[0, 1] > CLOSE_UP_HEIGHT * len(view.image))

@@ -1,0 +1,52 @@
+"""The periphery's pass along a line: one glance after another, each slow only if it must be."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gaze_reader.reading.credibility import deserves_a_fixation
+from gaze_reader.reading.glance import SLOW, Periphery, Stretch, glance, is_shaky
+from gaze_reader.reading.word_steps import Look
+from gaze_reader.vision.bands import ink_span
+from gaze_reader.vision.lines import TextLine
+from gaze_reader.vision.recognition import Recogniser
+from gaze_reader.vision.strips import Located, runs_off_image
+
+GLANCE_HEIGHTS = 32
+
+
+def sweep(
+    view: Located,
+    line: TextLine,
+    recogniser: Recogniser,
+    periphery: Periphery,
+    cut: tuple[bool, bool],
+    resumes: bool,
+) -> Iterator[Look | list[Stretch]]:
+    """Each glance, and then the whole stretches that it shows. `cut` is for the start and end."""
+    cut_start, cut_end = cut
+    free_start = not (cut_start or resumes)
+    first, last = ink_span(view, line)
+    first, last = first if free_start else 0.0, line.length if cut_end else last
+    start, reach = first, GLANCE_HEIGHTS * line.height
+    while start < last:
+        end = last if last - start < 1.3 * reach else start + reach
+        yield Look(line.at(min(start + 2 * line.height, (start + end) / 2)), foveal=False)
+        stretches = glance(view, line, start, end, recogniser, periphery)
+        if is_shaky(stretches):
+            stretches = glance(view, line, start, end, recogniser, SLOW)
+        if end < last and len(stretches) == 1:
+            reach *= 2
+            continue
+        if start == first and free_start:
+            if not deserves_a_fixation(sum(len(one.cells) for one in stretches), view, line):
+                return
+            stretches[0] = replace(stretches[0], before=_room(view, line, first - line.height))
+        if end == last and not cut_end:
+            stretches[-1] = replace(stretches[-1], after=_room(view, line, last + line.height))
+        whole = stretches[:-1] if cut_end or end < last else stretches
+        yield whole[int(cut_start and start == first) :]
+        start = whole[-1].end if end < last else end
+
+
+def _room(view: Located, line: TextLine, position: float) -> float:
+    return 0.0 if runs_off_image(view, line, position, position) else line.height
