@@ -1,5 +1,6 @@
 """The programs that `ros2 run` and the launch files start."""
 
+import os
 import signal
 import sys
 from importlib import import_module
@@ -39,6 +40,8 @@ def interrupt_once() -> None:
 def main(name: str) -> int:
     """Run the node `name` until it is interrupted. --local and --network say who may see it."""
     interrupt_once()
+    # Before numpy loads: its idle threads spin, and the matrices here are small.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         require_ros()
         if "--local" in sys.argv or (name in IMAGE_SOURCES and "--network" not in sys.argv):

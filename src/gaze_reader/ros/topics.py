@@ -35,7 +35,9 @@ def published_topics(node: Node, *types: str) -> str:
     names = [
         name
         for name, kinds in node.get_topic_names_and_types()
-        if set(kinds) & set(types) and node.count_publishers(name) and DEBUG_IMAGE not in name
+        if set(kinds) & set(types)
+        and node.count_publishers(name)
+        and not name.endswith((DEBUG_IMAGE, SIM_IMAGE))
     ]
     return ", ".join(sorted(names)) or "none"
 
