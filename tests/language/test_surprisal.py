@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 
 from gaze_reader.language.confusion_rendered import rendered_confusion
 from gaze_reader.language.context_frequency import FrequencyContext
+from gaze_reader.language.context_tokens import tokenize
 from gaze_reader.language.lexicon import Lexicon
-from gaze_reader.language.surprisal import NeighborhoodModel
+from gaze_reader.language.surprisal import POSTER_Q, NeighborhoodModel
 from gaze_reader.language.surprisal_options import SurprisalOptions
 
 LEXICON = Lexicon.from_counts([("cat", 50), ("cot", 2), ("oat", 8), ("dog", 30), ("bird", 10)])
@@ -54,3 +55,11 @@ def test_context_moves_the_posterior():
     model = SurprisalOptions().model()
     likely = model.neighborhood("house", ("the", "white"))
     assert likely.posterior(0.3)[0] > 2 * likely.posterior(0.3, context=False)[0]
+
+
+def test_the_neighbors_that_scoring_leaves_out_do_not_matter():
+    model, text = SurprisalOptions().model(), "They petted the dot in the white horse"
+    whole = [model.neighborhood(token.word, token.history) for token in tokenize(text)]
+    assert [score.neighborhood_surprisal for score in model.score(text)] == pytest.approx(
+        [near.average_surprisal(POSTER_Q) for near in whole], abs=0.01
+    )

@@ -18,6 +18,8 @@ POSTER_Q = 1.3
 """The q that the poster fitted to first fixations."""
 
 _CACHED_NEIGHBORS = 500_000
+# Leaving out neighbors that are this much less likely moves ANS by under 0.01 bits.
+_NEGLIGIBLE_NATS = 15.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,10 +81,13 @@ class NeighborhoodModel:
         self._nearest = lru_cache(maxsize=_CACHED_NEIGHBORS // size)(self._find_nearest)
 
     def neighborhood(
-        self, word: str, history: tuple[str, ...] = (), q: float = POSTER_Q
+        self, word: str, history: tuple[str, ...] = (), q: float = POSTER_Q, nats: float = np.inf
     ) -> Neighborhood:
-        """The neighbors of a lower-case `word`, chosen to suit noise near `q`."""
-        words, mismatch, log_frequencies = self._nearest(word, checked_q(q))
+        """The neighbors of a lower-case `word`, chosen to suit noise near `q`.
+
+        Those that frequency and shape make `nats` less likely than `word` are left out.
+        """
+        words, mismatch, log_frequencies = self._nearest(word, checked_q(q), nats)
         log_priors = self._context.log_probabilities(history, words)
         return Neighborhood(words, mismatch, log_frequencies, log_priors)
 
@@ -92,7 +97,7 @@ class NeighborhoodModel:
             if not token.word:
                 yield WordSurprisal(token.text, None, None, None)
                 continue
-            near = self.neighborhood(token.word, token.history, q)
+            near = self.neighborhood(token.word, token.history, q, _NEGLIGIBLE_NATS)
             raw, posterior = float(near.surprisals[0]), float(near.posterior(q)[0])
             yield WordSurprisal(token.text, raw, near.average_surprisal(q), posterior)
 
@@ -104,15 +109,19 @@ class NeighborhoodModel:
         log_frequencies = self._frequency.log_probabilities((), words)
         return [*map(chr, alphabet)], letters.reshape(len(words), length), log_frequencies
 
-    def _find_nearest(self, word: str, q: float) -> tuple[tuple[str, ...], Floats, Floats]:
+    def _find_nearest(
+        self, word: str, q: float, nats: float
+    ) -> tuple[tuple[str, ...], Floats, Floats]:
         alphabet, letters, log_frequencies = self._spellings(len(word))
         mismatch = self._confusion.mismatch(word, alphabet)[np.arange(len(word)), letters]
-        likeliest = np.argsort(q * mismatch.sum(axis=1) - log_frequencies, kind="stable")
+        own = self._frequency.log_probabilities((), [word])
+        against = q * mismatch.sum(axis=1) - log_frequencies + own
+        likeliest = np.argsort(against, kind="stable")[: np.count_nonzero(against < nats)]
         same_length = self._by_length[len(word)]
         kept = [i for i in likeliest[: self._size + 1].tolist() if same_length[i] != word]
         del kept[self._size :]
         return (
             (word, *(same_length[i] for i in kept)),
             np.vstack([np.zeros(len(word)), mismatch[kept]]),
-            np.append(self._frequency.log_probabilities((), [word]), log_frequencies[kept]),
+            np.append(own, log_frequencies[kept]),
         )
