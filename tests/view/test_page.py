@@ -47,6 +47,7 @@ def test_it_shows_every_part_and_read_text_stays_text(page, server):
     assert text_of(page, "#text .doubtful") == [MARKUP]
     assert text_of(page, "#candidates td") == [MARKUP, "", "75.0%"]
     assert text_of(page, "#health td") == ["error", "camera", MARKUP]
+    assert text_of(page, "#faults") == [f"camera: {MARKUP}"]
     assert len(page.find_elements("tag name", "img")) == 1
     assert page.find_element("id", "map").is_displayed()
     assert not page.find_element("id", "simulator").is_displayed()

@@ -15,9 +15,7 @@ from gaze_reader.reading.repeats import SURE
 MOST_WORDS, MOST_CANDIDATES, MOST_MAP_SIDE = 1000, 5, 80
 
 
-def belief_record(
-    line_reader: LineReader, scene: Sequence[Word], pace: str = "fast"
-) -> dict[str, Any]:
+def belief_record(line_reader: LineReader, scene: Sequence[Word], pace: str) -> dict[str, Any]:
     """The scene's latest words, the current word's candidates, and the map's activity or None."""
     candidates = line_reader.candidates[:MOST_CANDIDATES]
     if pace == "human":

@@ -55,6 +55,16 @@ function healthRow({ name, level, message, values }) {
   return row(element("span", { className: level }, level), name, report);
 }
 
+// What is wrong also stands at the top, since the table may be out of sight.
+function showHealth(parts) {
+  $("health").replaceChildren(...parts.map(healthRow));
+  const faults = parts
+    .filter(({ level }) => level !== "ok")
+    .map(({ name, message }) => `${name}: ${message}`)
+    .join("\n");
+  if ($("faults").textContent !== faults) $("faults").textContent = faults;
+}
+
 const candidateRow = ([text, value]) => row(text, element("progress", { value }), percent(value));
 
 const SHOW = {
@@ -62,7 +72,7 @@ const SHOW = {
   words: showWords,
   candidates: (candidates) => $("candidates").replaceChildren(...candidates.map(candidateRow)),
   map: showMap,
-  health: (parts) => $("health").replaceChildren(...parts.map(healthRow)),
+  health: showHealth,
   simulator: (present) => ($("simulator").hidden = !present),
 };
 
