@@ -5,6 +5,7 @@ from PIL import Image, ImageDraw, ImageFont
 from stills import read_texts, read_words, reader_with
 
 from gaze_reader.sim.page import render_page
+from gaze_reader.vision import cells
 from gaze_reader.vision.ppocr import PpocrRecogniser
 
 VERBS = "guardiamo sembrano prendete\naspettare credono mettiamo parlano"
@@ -53,3 +54,8 @@ def test_serif_letters_that_break_or_touch_are_mended(font, size, case):
     page, text = Image.new("L", (24 * size, 4 * size), 235), case("aspettano sembrare vediamo")
     ImageDraw.Draw(page).text((size, size), text, font=face, fill=30)
     assert read_texts(np.array(page), **MAP) == text.split()
+
+
+def test_a_space_that_the_ink_hides_is_found_by_a_look(monkeypatch):
+    monkeypatch.setattr(cells, "_spaces", lambda gaps: np.array([], int))
+    assert read_texts(render_page("parla aspetta"), **MAP) == ["parla", "aspetta"]

@@ -46,7 +46,7 @@ def test_under_bayes_a_new_word_joins_the_lexicon_until_it_is_removed(start, tmp
 def test_a_misreading_that_recurs_is_not_learned(start, planner, tmp_path, capsys):
     text = "quillfern marnwick\nbrindlemoor thessaline"
     page = render_page(text, 32)
-    blurs = [cv2.GaussianBlur(page, (0, 0), sigma) for sigma in (3.0, 3.6)]
+    blurs = [cv2.GaussianBlur(page, (0, 0), sigma) for sigma in (3.4, 4.0, 4.6)]
     reader = start(planner=planner)
     texts = {word.text for picture in blurs for word in read(reader, picture, READINGS_NEEDED)}
     assert texts - set(text.split())

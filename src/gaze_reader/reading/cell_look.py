@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import inf
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from gaze_reader.vision import ctc
 from gaze_reader.vision.cells import GROW, Cell
 from gaze_reader.vision.lines import TextLine
-from gaze_reader.vision.recognition import SPACE, Acuity, Recogniser
+from gaze_reader.vision.recognition import BLANK, SPACE, Acuity, Recogniser
 from gaze_reader.vision.strips import Located, cut_strip
 
 ACUITY = Acuity(40, 24)
@@ -29,7 +30,8 @@ _WIDTH_ERROR, _POSITION_ERROR = 0.3, 0.5
 _MOST_MISPLACED = 0.7
 
 # What it costs to match so many cells with so many letters, beside the errors of the fit.
-_SHAPES = {(1, 1): 0, (2, 1): 1.5, (3, 1): 3, (1, 0): 5, **{(1, n): n - 1 for n in range(2, 25)}}
+# Beyond these, each further letter in one cell costs 1.
+_SHAPES = {(1, 1): 0, (2, 1): 1.5, (3, 1): 3, (1, 0): 5}
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Sighting:
 
     options: dict[str, float]
     position: float
+    follows_space: bool = False
 
     @property
     def letter(self) -> str:
@@ -69,7 +72,10 @@ def recognise(
     )
     columns = recogniser.columns(padded, ACUITY)
     sightings = []
-    for found, centre, width in zip(*ctc.best_path(columns), strict=True):
+    classes, centres, widths = ctc.best_path(columns)
+    for before, found, centre, width in zip(
+        [BLANK, *classes], classes, centres, widths, strict=False
+    ):
         if found == SPACE:
             continue
         own = columns[round(centre - width / 2) : round(centre + width / 2)]
@@ -81,6 +87,7 @@ def recognise(
             Sighting(
                 {recogniser.alphabet[option]: float(shares[option]) for option in ranked},
                 start + pixel * (end - start) / strip.shape[1],
+                before == SPACE,
             )
         )
     return sightings
@@ -88,13 +95,14 @@ def recognise(
 
 def match(cells: Sequence[Cell], sightings: Sequence[Sighting], usual_width: float) -> list[Match]:
     """Share the letters out among the cells, in order, so that widths and positions fit best."""
+    shapes = _SHAPES | {(1, letters): letters - 1 for letters in range(2, len(sightings) + 1)}
 
     @cache
     def best(cell: int, letter: int) -> tuple[float, list[Match]]:
         if cell == len(cells):
-            return _SHAPES[1, 0] * (len(sightings) - letter), []
+            return inf if letter < len(sightings) else 0, []
         ways = []
-        for (more_cells, more_letters), cost in _SHAPES.items():
+        for (more_cells, more_letters), cost in shapes.items():
             own = cells[cell : cell + more_cells], sightings[letter : letter + more_letters]
             if (len(own[0]), len(own[1])) == (more_cells, more_letters):
                 later_cost, later = best(cell + more_cells, letter + more_letters)

@@ -16,6 +16,9 @@ from gaze_reader.vision.cells import Cell, find_cells
 from gaze_reader.vision.lines import TextLine
 from gaze_reader.vision.recognition import FOREIGN, RESERVED, Recogniser
 
+# In line heights. Where blur joins most letters, their blots say nothing of a letter's width.
+WIDEST_USUAL = 0.7
+
 
 class CellLineReader:
     def __init__(
@@ -24,7 +27,7 @@ class CellLineReader:
         prior: WordPrior,
         planner: LetterPlanner,
         fovea: int,
-        engine: str = "ppocr",
+        engine: str,
     ) -> None:
         self.prior, self.planner = prior, planner
         self._fovea = Fovea(recogniser, fovea, MARGINS[engine])
@@ -48,26 +51,28 @@ class CellLineReader:
         words = find_cells(view, line)
         if not words:
             return
-        usual_width = float(np.median([cell.width for cells in words for cell in cells]))
-        next_starts = [cells[0].start for cells in words[1:]] + [line.length]
-        for index in range(int(cut_start), len(words) - int(cut_end)):
-            cells = words[index]
-            word, fixations = CellWord(cells, usual_width), 0
+        widths = [cell.width for cells in words for cell in cells]
+        usual_width = min(float(np.median(widths)), WIDEST_USUAL * line.height)
+        ahead = [CellWord(cells, usual_width) for cells in words[int(cut_start) :]]
+        while len(ahead) > int(cut_end):
+            word = ahead.pop(0)
             while isinstance(step := self._plan(word), Cell):
                 likeliest = self.planner.likeliest(word.seen())
                 self.candidates = [(likeliest.text, likeliest.confidence)] if likeliest else []
                 yield Look(line.at(step.centre))
                 word.fixate(step, self._fovea, view, line)
-                fixations += 1
+                if rest := word.split_off():
+                    ahead.insert(0, rest)
             guess = word.printed(step, self._is_known)
             self.candidates = [(guess.text, guess.confidence)]
             if guess.text and RESERVED[FOREIGN] not in guess.text:
+                start, end = word.cells[0].start, word.cells[-1].end
                 yield ReadWord(
                     guess.text,
                     guess.confidence,
-                    line.between(cells[0].start, cells[-1].end).outline(0.85),
-                    first + (cells[-1].end + next_starts[index]) / 2,
-                    fixations,
+                    line.between(start, end).outline(0.85),
+                    first + (end + (ahead[0].cells[0].start if ahead else line.length)) / 2,
+                    len(word.fixations),
                     guess.predicted,
                     self._is_novel(guess.text),
                 )

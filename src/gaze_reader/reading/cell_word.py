@@ -1,6 +1,7 @@
 """One word as a row of cells, of which a reader with no periphery knows only those it fixated."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from math import prod
 
 from gaze_reader.language.lexicon import normal_form
@@ -14,10 +15,12 @@ from gaze_reader.vision.lines import TextLine
 # The widest that a predicted letter's cell may be, in the line's usual cell widths.
 WIDEST_CELL = {**dict.fromkeys("ijl", 0.85), **dict.fromkeys("frt", 1.15), "m": 2, "w": 2}
 WIDEST_OTHER, WIDEST_LETTER = 1.4, 1.85
+# The least gap, in the same unit, that OCR may show to be a space.
+LEAST_SPACE = 0.2
 TALL_LETTERS, SHORT_LETTERS = "bdfghjklpqy", "acemnorsuvwxz"
 
 # The odds of a slip that OCR's own probabilities hide: in any cell, and in one that a look mended.
-SLIP_ODDS, MENDING_ODDS = 0.003, 0.04
+SLIP_ODDS, MENDING_ODDS = 0.003, 0.025
 # The chance that a blot in which OCR finds no letter is only dirt.
 DIRT = 0.5
 # How much likelier a text is for being a known word.
@@ -32,6 +35,7 @@ class CellWord:
         self._usual_width = usual_width
         self._sightings: dict[Cell, Sighting] = {}
         self._mendings = self._blots_dropped = 0
+        self.fixations: list[float] = []
 
     def core(self) -> list[Cell]:
         """The cells inside any punctuation that has been seen around the word."""
@@ -94,6 +98,7 @@ class CellWord:
     def fixate(self, target: Cell, fovea: Fovea, view: View, line: TextLine) -> None:
         """See the cells around `target`. Letters in the crop's margin are not heeded."""
         index = self.cells.index(target)
+        self.fixations.append(target.centre)
         fixated = self.cells[max(index - (fovea.cells - 1) // 2, 0) : index + fovea.cells // 2 + 1]
         margin = fovea.margin * self._usual_width
         start, end = fixated[0].start - margin, fixated[-1].end + margin
@@ -103,11 +108,25 @@ class CellWord:
             if any(cell in fixated and cell not in self._sightings for cell in found[0]):
                 self._record(found)
 
+    def split_off(self) -> "CellWord | None":
+        """Give up what follows a space that kerning hid from the ink, and a look has now shown."""
+        for index, (before, cell) in enumerate(pairwise(self.cells), 1):
+            apart = cell.start - before.end > LEAST_SPACE * self._usual_width
+            if apart and cell in self._sightings and self._sightings[cell].follows_space:
+                rest = CellWord(self.cells[index:], self._usual_width)
+                seen = [moved for moved in rest.cells if moved in self._sightings]
+                rest._sightings = {moved: self._sightings.pop(moved) for moved in seen}
+                rest.fixations = [at for at in self.fixations if at > before.end]
+                self.fixations = [at for at in self.fixations if at <= before.end]
+                del self.cells[index:]
+                return rest
+        return None
+
     def _record(self, found: Match) -> None:
         cells, sightings = found
         parts = list(cells)
         if not len(cells) == len(sightings) == 1:
-            self._mendings += 1
+            self._mendings += max(len(sightings) - 1, 1)
             self._blots_dropped += not sightings
             bounds = edges(cells[0].start, cells[-1].end, sightings) if sightings else []
             parts = [Cell(start, end) for start, end in zip(bounds, bounds[1:], strict=False)]
