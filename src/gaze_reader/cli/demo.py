@@ -33,7 +33,7 @@ _DOMAINS = range(215, 233)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_settings(parser, SimSettings, "source", "text", "span")
+    add_settings(parser, SimSettings, "source", "text", "span", "engine")
     add_reading(parser)
     add_record(parser)
     add_view(parser)
