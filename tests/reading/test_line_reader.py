@@ -30,6 +30,7 @@ def test_running_text_needs_few_fixations():
             "en",
             "quite quiet, form from; McAllister's iPhone (new)\nWe ate at the café, Dr. Okonkwo!",
         ),
+        ("en", "Write to info@example.org or <b>call</b> us"),
         ("it", "Non so perché la città è così bella\nma perche scrivi citta e pero però"),
         ("de", "Die Straße führt über fünf Brücken\nschon schön, Öfen und Äpfel"),
         ("fr", "Où est le garçon à côté de la forêt\nil a mangé ou il mange déjà"),

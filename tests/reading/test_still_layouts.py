@@ -92,3 +92,14 @@ def clutter(seed):
 )
 def test_scenes_without_text_give_no_words(scene):
     assert read_texts(scene) == []
+
+
+@pytest.mark.parametrize("size", [12, 16])
+def test_a_small_card_is_found_in_a_large_cluttered_frame(size):
+    chance, room = np.random.default_rng(0), np.full((1080, 1920), 120, np.uint8)
+    for x, y, width, height, shade in chance.integers(0, (1900, 1000, 400, 300, 255), (60, 5)):
+        room[y : y + height, x : x + width] = shade
+    text = "Visitors must sign in\nat the front desk"
+    card = render_page(text, size)
+    room[200 : 200 + card.shape[0], 300 : 300 + card.shape[1]] = card
+    assert read_texts(room) == text.split()

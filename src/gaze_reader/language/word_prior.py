@@ -17,7 +17,7 @@ PER_NAT_OF_CONTEXT = 0.3
 RAREST = -17.0
 MOST = 5.0
 NUMBER = 1.5
-ODD_FORM = -2.0
+ODD_FORM, MOST_ODDITIES = -2.0, 2
 SPLIT = -1.0
 
 _JOINERS = re.compile(r"[-/–—]")
@@ -79,7 +79,7 @@ class WordPrior:
             return 0.0
         # A mean over the letters, or else cutting a word in two would earn it twice.
         familiar = sum(self._familiarity(token) * len(token.text) for token in tokens)
-        odd = sum(map(self._oddities, tokens))
+        odd = min(sum(map(self._oddities, tokens)), MOST_ODDITIES)
         return familiar / len(text) + odd * ODD_FORM + (len(tokens) - 1) * SPLIT
 
     def _familiarity(self, token: Token) -> float:

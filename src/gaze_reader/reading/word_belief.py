@@ -13,6 +13,7 @@ from gaze_reader.vision import ctc
 # Between a geometric mean (0), where one look can veto the others, and a plain vote (1).
 POOLING = 0.5
 LEAST_RIVAL = 0.002
+MOST_SURPRISE = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +82,9 @@ class WordBelief:
             fit = np.array([self._prior.log_odds(before, self._following) for before in histories])
             odds += fit - np.average(fit, weights=evidence)
         mass = evidence * np.exp(odds)
-        posterior = mass / (mass.sum() + self._unlisted)
+        # If the letters spell something odd, such as an address, their misreadings are odd too.
+        strangeness = min(odds[evidence.argmax()] + MOST_SURPRISE, 0)
+        posterior = mass / (mass.sum() + self._unlisted * np.exp(strangeness))
         ranked = np.argsort(-posterior, kind="stable")
         self.candidates = [(texts[index], float(posterior[index])) for index in ranked]
 

@@ -9,6 +9,9 @@ import onnxruntime
 from gaze_reader.arrays import Floats, Image
 from gaze_reader.errors import GazeReaderError
 
+# The detector takes sides that are multiples of this.
+STRIDE = 32
+
 
 def model_file(role: str, folder: str = "") -> Path:
     """The `det` or `rec` model in `folder`, or else the one that rapidocr ships."""

@@ -1,0 +1,106 @@
+"""Double the scale of a text map, running the detector again only where the map is in doubt."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import cv2
+import numpy as np
+
+from gaze_reader.arrays import Floats, Image
+from gaze_reader.vision.lines import SURE_SCORE, TextLine, TextMap, trace_lines
+from gaze_reader.vision.networks import STRIDE
+from gaze_reader.vision.pixels import grey
+
+# Lines lower than this, in map pixels, lose their ends or run into their neighbours.
+LEAST_LINE_HEIGHT = 13
+# A line taller than this may be a face, a poster or a whole room, with real print inside it.
+HUGE_LINE_HEIGHT = 30
+# A fainter core may be several lines run together.
+SETTLED_SCORE = 0.75
+FAINT_PROBABILITY = 0.15
+FINE_PRINT = 1.8
+
+
+def refined(coarse: Floats, pixels: Image, detect: Callable[[Image], Floats]) -> Floats | None:
+    """The map of `pixels`, which are twice as fine as `coarse`; None if nothing is in doubt."""
+    lines = settled_lines(coarse)
+    settled = covered((line for line in lines if line.height < HUGE_LINE_HEIGHT), coarse.shape)
+    huge = covered((line for line in lines if line.height >= HUGE_LINE_HEIGHT), coarse.shape)
+    hinted = (coarse > FAINT_PROBABILITY) & ~huge | (_fine_print(pixels)[::2, ::2] > FINE_PRINT)
+    doubtful = cv2.dilate((hinted & ~settled).astype(np.uint8), np.ones((11, 25), np.uint8)) > 0
+    if not doubtful.any():
+        return None
+    kept = cv2.resize(np.where(doubtful & ~settled & ~huge, 0, coarse), None, fx=2, fy=2)
+    doubtful, settled, huge = (_doubled(mask) for mask in (doubtful, settled, huge))
+    fine = np.zeros_like(kept)
+    for box in _boxes(doubtful):
+        found = _without(detect(pixels[box]) * doubtful[box], settled[box], most_share=0.5)
+        fine[box] = np.maximum(fine[box], found)
+    if (huge & doubtful).any():
+        small_print = covered(filter(_is_surely_print, trace_lines(TextMap(fine, 1))), fine.shape)
+        kept = _without(kept, huge & small_print & ~settled, most_share=0)
+        fine = _without(fine, huge & ~small_print, most_share=0.5)
+    return np.maximum(kept, fine)
+
+
+def settled_lines(probability: Floats) -> list[TextLine]:
+    """The lines that a finer look would not improve."""
+    return [
+        line
+        for line in trace_lines(TextMap(probability, 1.0))
+        if line.height >= LEAST_LINE_HEIGHT and line.score >= SETTLED_SCORE
+    ]
+
+
+def covered(lines: Iterable[TextLine], shape: tuple[int, ...]) -> Image:
+    mask = np.zeros(shape, np.uint8)
+    for line in lines:
+        cv2.fillPoly(mask, [line.outline().round().astype(np.int32)], (1,))
+    return mask.view(bool)
+
+
+def _is_surely_print(line: TextLine) -> bool:
+    return line.score >= SURE_SCORE and line.length > 3 * line.height
+
+
+def _doubled(mask: Image) -> Image:
+    pixels = cv2.resize(mask.view(np.uint8), None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
+    return pixels.view(bool)
+
+
+def _without(probability: Floats, known: Image, most_share: float) -> Floats:
+    """Drop the cores that have more than `most_share` of their area on lines already `known`."""
+    _, labels = cv2.connectedComponents((probability > FAINT_PROBABILITY).astype(np.uint8))
+    on_known = np.bincount(labels.ravel(), known.ravel()) > most_share * np.bincount(labels.ravel())
+    return np.where(on_known[np.asarray(labels, np.intp)], 0, probability)
+
+
+def _fine_print(pixels: Image) -> Floats:
+    """High along a row of thin upright strokes with quiet rows above and below it.
+
+    Print about 6 to 14 pixels high looks so, and leaves no trace in a map of half the scale.
+    """
+    smooth, across = cv2.GaussianBlur(grey(pixels), (0, 0), 0.6), np.ones((1, 5), np.uint8)
+    dark, light = (
+        cv2.morphologyEx(smooth, op, across) for op in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT)
+    )
+    busy = cv2.blur(cv2.sqrt(cv2.max(dark, light).astype(np.float32)), (29, 5))
+    above, below = (cv2.erode(busy, np.ones((9, 1), np.uint8), anchor=(0, row)) for row in (8, 0))
+    return cv2.erode(busy - cv2.max(above, below), np.ones((1, 9), np.uint8))
+
+
+def _boxes(mask: Image) -> Iterator[tuple[slice, slice]]:
+    """Boxes that cover the mask and hardly overlap, grown to the sizes that the network takes."""
+    filled = mask.astype(np.uint8)
+    for _ in range(2):
+        contours, _ = cv2.findContours(filled, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        boxes = [cv2.boundingRect(contour) for contour in contours]
+        for x, y, width, height in boxes:
+            filled[y : y + height, x : x + width] = 1
+    for x, y, width, height in boxes:
+        yield _grown(y, height), _grown(x, width)
+
+
+def _grown(start: int, size: int) -> slice:
+    spare = -size % STRIDE
+    first = max(start - spare // 2, 0)
+    return slice(first, first + size + spare)
