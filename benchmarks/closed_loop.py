@@ -23,6 +23,7 @@ from streams import (  # noqa: E402
     head_away,
     pixels_only,
     shuffled_times,
+    trembling,
     uncalibrated,
     words_of,
 )
@@ -42,6 +43,8 @@ ROBOTS = {
     "Camera away for 5 s": Robot(fault=camera_away(4, 9)),
     "Head away for 5 s": Robot(fault=head_away(4, 9)),
     "Head restarts at its zero pose": Robot(fault=head_away(4, 7, rehomes=True)),
+    "Camera trembling by a pixel": Robot(fault=trembling),
+    "3 frames a second": Robot({"rate": 3.0}),
     "8% of the light, noise 6": Robot({"brightness": 0.08, "noise": 6.0}),
     "`deadband` 0": Robot(mount=Mount(deadband=0.0)),
 }

@@ -76,6 +76,17 @@ def shuffled_times(frame, head):
     return Frame(lambda: frame.image, frame.time + error, frame.camera, frame.pose)
 
 
+def trembling(frame, head):
+    """Never the same twice, as with a humming motor."""
+    shift = np.array([[1, 0, np.sin(37 * frame.time)], [0, 1, np.sin(29 * frame.time)]])
+
+    def image():
+        size = frame.image.shape[1::-1]
+        return cv2.warpAffine(frame.image, shift, size, borderMode=cv2.BORDER_REPLICATE)
+
+    return Frame(image, frame.time, frame.camera, frame.pose)
+
+
 def camera_away(start, end):
     return lambda frame, head: None if start < frame.time < end else frame
 

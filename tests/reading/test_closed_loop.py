@@ -11,6 +11,7 @@ from streams import (
     lines_of,
     pixels_only,
     shuffled_times,
+    trembling,
     uncalibrated,
     words_of,
 )
@@ -56,6 +57,11 @@ def test_a_wide_poster_is_read_once_and_again_only_when_it_changes():
 @pytest.mark.parametrize("name", ROBOTS)
 def test_a_wide_poster_is_read_in_spite_of(name):
     assert lines_of(ROBOTS[name].face(POSTER).run()) == LINES
+
+
+def test_a_picture_that_is_never_still_does_not_make_each_turn_wait_out_the_patience():
+    robot = Robot(loop={"patience": 10.0}, fault=trembling).face(POSTER)
+    assert lines_of(robot.run(20)) == LINES
 
 
 def test_the_papers_configuration_follows_every_fixation_and_skips_letters():

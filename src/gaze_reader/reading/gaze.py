@@ -103,7 +103,7 @@ class Gaze:
         reached = after.pose if before.pose and after.pose else self.goal
         upright = rolled(self.mount.camera_roll)
         meant, made = upright @ self._turn(reached)[:, 2], upright @ before.rays(after.axis)
-        if after.moving or min(meant[2], made[2]) <= 0 or math.hypot(*meant[:2]) < TELLING:
+        if min(meant[2], made[2]) <= 0 or math.hypot(*meant[:2]) < TELLING:
             return
         meant, made = meant[:2] / meant[2], made[:2] / made[2]
         telling = np.abs(meant) >= max(TELLING, 0.3 * np.abs(meant).max())

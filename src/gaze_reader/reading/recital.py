@@ -175,6 +175,7 @@ class Reciter:
         for fixation in pace.fixations([word.text for word in words], starts_line) if words else []:
             corners = [band.along(corner) for corner in words[fixation.word].outline]
             point = band.at(min(corners) + fixation.along * np.ptp(corners))
+            scene.untold = words[given:]
             start, goal = self.feed.now, self.gaze.goal
             # Waiting for the images after each look would double a person's dwell times.
             unchecked = self.feed.frame.time - self.observer.view.time > UNCHECKED_SECONDS
@@ -186,6 +187,7 @@ class Reciter:
             given = max(given, fixation.word + 1)
             travel = math.dist(goal, self.gaze.goal) / ASSUMED_SPEED
             yield from self.feed.until(start + max(fixation.seconds, travel))
+        scene.untold = []
         yield from (scene.transcript.word(word, self.observer.view) for word in words[given:])
 
 

@@ -25,6 +25,8 @@ class Scene:
         self.ledger = Ledger(stale)
         self.agenda = Agenda(self.mosaic, self.ledger)
         self.transcript = transcript
+        # Words that are recognised, but that a human pace has not reached.
+        self.untold: list[ReadWord] = []
         self.scanpath: deque[Points] = deque(maxlen=MOST_FIXATIONS_KEPT)
         self.reach = np.array([[-np.inf, -np.inf], [np.inf, np.inf]])
         self._area = first.area
@@ -52,7 +54,7 @@ class Scene:
 
     def words(self) -> list[ReadWord]:
         read = [word for passage in self.ledger.passages for word in passage.words]
-        return read + self.transcript.open_line
+        return [word for word in read if word not in self.untold] + self.transcript.open_line
 
     def middle(self) -> Points:
         points = np.vstack([line.spine for line in self.mosaic.lines])

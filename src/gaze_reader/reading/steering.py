@@ -12,7 +12,12 @@ from gaze_reader.reading.loop_settings import LoopSettings, ReaderState
 from gaze_reader.reading.observer import Observer
 from gaze_reader.reading.view import View
 
-SETTLE_SECONDS = 0.06
+SETTLE_SECONDS, LONGEST_TURN_SECONDS = 0.06, 30.0
+# In a scene that is never still, a head has stopped once views this far apart in time lie within
+# so many working pixels.
+RESTLESS_SECONDS, RESTLESS_SHIFT = 0.2, 5.0
+# Radians a second, below which a joint is taken to stand.
+CREEP = 0.025
 LEAST_PROGRESS = 0.2
 MOST_FUTILE_TURNS = 4
 # Unanswered turns before the reader carries on without a head that has moved before (it may be
@@ -77,12 +82,13 @@ class Steering:
         """
         self._state.activity = "moving"
         observer, before = self._observer, self._observer.view
-        view, found = yield from self._next_view(before)
+        view, found, stopped = yield from self._next_view(before)
         if view is before:
             answered = False
         elif found:
             answered = self._has_moved(before, view)
-            self._gaze.learn(before, view)
+            if stopped:
+                self._gaze.learn(before, view)
         else:
             answered = self._joints_moved(before, view) or (self.has_followed and not view.pose)
         observer.move_to(view, turned=True)
@@ -92,28 +98,37 @@ class Steering:
         self._state.activity = "reading"
         return answered
 
-    def _next_view(self, before: View) -> Routine[tuple[View, bool]]:
-        """The first settled view that shows the movement, or the last one before time is up."""
+    def _next_view(self, before: View) -> Routine[tuple[View, bool, bool]]:
+        """The first view that shows the movement as over, or the last one before time is up.
+
+        With it, whether it was found on the chart, and whether the head had stopped.
+        """
         feed, patience = self._feed, self._settings.patience
-        view, found = before, True
+        view, found, stopped = before, True, True
         yield from feed.next()
         deadline = feed.now + patience
-        while (yield from feed.until_change(view.thumbnail, deadline)):
-            still = yield from self.until_settled()
-            view = yield from self._observer.take_view(moving=not still)
+        while not stopped or (yield from feed.until_change(view.thumbnail, deadline)):
+            still = yield from self.until_settled(RESTLESS_SECONDS)
+            last, view = view, (yield from self._observer.take_view(moving=not still))
             found = self._observer.place(view)
-            if not found or self._has_moved(before, view) or feed.now >= deadline or feed.ended:
+            stopped = still or (found and math.dist(last.axis, view.axis) < RESTLESS_SHIFT)
+            if still:
+                shown = not found or self._has_moved(before, view)
+            else:
+                shown = stopped and abs(self._gaze.progress(before, view)) > LEAST_PROGRESS
+            if shown or feed.now >= deadline + patience * (not stopped) or feed.ended:
                 break
-        return view, found
+        return view, found, stopped
 
-    def until_settled(self) -> Routine[bool]:
-        """Wait for stillness for as long as the joints move, and `patience` without them."""
-        feed = self._feed
-        for _ in range(20):
+    def until_settled(self, seconds: float | None = None) -> Routine[bool]:
+        """Wait for stillness while the joints move, and for `seconds` or `patience` after."""
+        feed, seconds = self._feed, seconds or self._settings.patience
+        deadline = feed.now + LONGEST_TURN_SECONDS
+        while feed.now < deadline:
             pose = feed.frame.pose
-            if (yield from feed.until_still(SETTLE_SECONDS, feed.now + self._settings.patience)):
+            if (yield from feed.until_still(SETTLE_SECONDS, feed.now + seconds)):
                 return True
-            if not (pose and feed.frame.pose) or math.dist(pose, feed.frame.pose) < TELLING:
+            if not (pose and feed.frame.pose) or math.dist(pose, feed.frame.pose) < CREEP * seconds:
                 break
         return False
 
@@ -134,7 +149,7 @@ class Steering:
         self._gaze.wrong_ways += self._gaze.wrong_ways > 0
         if turned and (back := self._gaze.saccade(lost, before.axis, math.inf)):
             yield back
-            view, found = yield from self._next_view(lost)
+            view, found, _ = yield from self._next_view(lost)
             observer.move_to(view, turned=True)
             if found and view is not lost:
                 return
