@@ -5,6 +5,7 @@ import numpy as np
 
 from gaze_reader.arrays import Floats
 from gaze_reader.vision.lines import TextLine
+from gaze_reader.vision.pixels import percentiles
 from gaze_reader.vision.strips import Located, cut_strip, stroke_energy
 
 SEARCH = 1.2
@@ -42,7 +43,7 @@ def ink_span(view: Located, line: TextLine) -> tuple[float, float]:
     rows, width = strip.shape[:2]
     energy = stroke_energy(strip)[rows // 4 : -rows // 4].mean(axis=0)
     ends = round(width * spare / (line.length + 2 * spare))
-    quiet, busy = np.percentile(energy[ends:-ends], [10, 90])
+    quiet, busy = percentiles(energy[ends:-ends], 10, 90)
     stroke = (energy > quiet + STROKE_LEVEL * (busy - quiet)).astype(np.uint8)
     near_stroke = cv2.dilate(stroke[None], np.ones((1, round(rows * WIDEST_GAP) | 1), np.uint8))[0]
     before, after = _run(near_stroke[ends::-1]), _run(near_stroke[-ends - 1 :])

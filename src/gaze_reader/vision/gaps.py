@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from gaze_reader.arrays import Floats, Image
-from gaze_reader.vision.pixels import dark_on_light
+from gaze_reader.vision.pixels import dark_on_light, percentiles
 
 INK_LEVEL = 0.4
 
@@ -17,7 +17,7 @@ class InkProfile:
         pixels = cv2.GaussianBlur(dark_on_light(strip).astype(np.float32), (0, 0), rows / 40)
         darkest = pixels[rows // 6 : -rows // 6].min(axis=0)[None]
         depth = cv2.dilate(darkest, np.ones((1, 3 * rows), np.uint8))[0] - darkest[0]
-        self._level = depth / max(np.percentile(depth, 80), 1)
+        self._level = depth / max(*percentiles(depth, 80), 1)
         self._step = (end - start) / width
         self._positions = start + (np.arange(width) + 0.5) * self._step
         turns = np.flatnonzero(np.diff(np.r_[True, self._level > INK_LEVEL, True]))

@@ -16,6 +16,7 @@ LEAST_SCORE, SURE_SCORE = 0.5, 0.86
 # The detector marks a core that is shrunk on every side by this times area / perimeter.
 UNCLIP = 1.6
 FAR = 1e5
+ENOUGH_PIXELS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +122,8 @@ def _trace(probability: Floats, origin: Points, threshold: float) -> Iterator[Te
         score = float(own[rows, columns].mean())
         if score < LEAST_SCORE or len(rows) < LEAST_CORE_PIXELS:
             continue
-        spine, heights, filled = _fit_band(np.column_stack([columns, rows]) + corner)
+        spine, heights, filled = _fit_band(np.column_stack([columns, rows]))
+        spine += corner
         # A band with a hollow in it is two lines with a bridge, which a higher threshold breaks.
         parts = list(_trace(own, corner, threshold + 0.2)) if filled < LEAST_FILLED else []
         yield from parts if len(parts) > 1 else [TextLine(spine, heights, score)]
@@ -129,13 +131,14 @@ def _trace(probability: Floats, origin: Points, threshold: float) -> Iterator[Te
 
 def _fit_band(pixels: Points) -> tuple[Points, Floats, float]:
     """The spine and heights of the band around a core, and how much of its core is filled."""
+    area, pixels = len(pixels), pixels[:: len(pixels) // ENOUGH_PIXELS | 1]
     centre = pixels.mean(axis=0)
     forward = _direction(pixels - centre)
     down = np.array([-forward[1], forward[0]])
     along, across = (pixels - centre) @ forward, (pixels - centre) @ down
     start, end = along.min() - 0.5, along.max() + 0.5
     length = end - start
-    aspect = length**2 / len(pixels)
+    aspect = length**2 / area
 
     # A short core cannot tell a curve from the shapes of its letters.
     degree = 0 if aspect < 8 else 2 if aspect < 40 else 3 if aspect < 70 else 4
@@ -151,7 +154,7 @@ def _fit_band(pixels: Points) -> tuple[Points, Floats, float]:
     within = np.clip(knots, start, end) / length
     spine = centre + knots[:, None] * forward + np.polyval(curve, within)[:, None] * down
     local = np.clip((np.polyval(taper, within) + 1) / thickness, 0.7, 1.4)
-    return spine, local * (thickness + 2 * margin), len(pixels) / length / (thickness - 1)
+    return spine, local * (thickness + 2 * margin), area / length / (thickness - 1)
 
 
 def _least_squares(terms: Floats, values: Floats) -> Floats:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from gaze_reader.arrays import Image
+from gaze_reader.arrays import Floats, Image
 
 
 def grey(image: Image) -> Image:
@@ -18,6 +18,11 @@ def resized(image: Image, width: int, height: int) -> Image:
     if shrunk != (width, height):
         image = cv2.resize(image, (width, height), interpolation=cv2.INTER_CUBIC)
     return image
+
+
+def percentiles(values: Floats, *ranks: float) -> Floats:
+    """The nearest ranks, which on small arrays take a tenth of the time of np.percentile."""
+    return np.sort(values, axis=None)[[round(rank / 100 * (values.size - 1)) for rank in ranks]]
 
 
 def stretched(image: Image, most_gain: float = 12.0) -> Image:
@@ -36,7 +41,7 @@ def letter_count(strip: Image) -> float:
     rows, width = strip.shape[:2]
     sharp = grey(strip[rows * 2 // 5 : rows * 3 // 5 + 1]).astype(np.float32)
     middle = cv2.GaussianBlur(sharp, (0, 0), rows / 48)
-    dark, light = np.percentile(middle[::2, ::2], [5, 95])
+    dark, light = percentiles(middle[::2, ::2], 5, 95)
     edges = np.abs(np.diff(middle, axis=1)).sum(axis=1).mean() / max(light - dark, 1)
     return float(np.clip(edges / 2.4, 1.6 * width / rows, 3.2 * width / rows))
 

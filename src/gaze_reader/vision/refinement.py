@@ -17,7 +17,9 @@ HUGE_LINE_HEIGHT = 30
 # A fainter core may be several lines run together.
 SETTLED_SCORE = 0.75
 FAINT_PROBABILITY = 0.15
-FINE_PRINT = 1.8
+# Square roots in sixteenths keep the search for fine print in bytes.
+ROOTS = (16 * np.sqrt(np.arange(256))).round().astype(np.uint8)
+FINE_PRINT = 28
 
 
 def refined(coarse: Floats, pixels: Image, detect: Callable[[Image], Floats]) -> Floats | None:
@@ -74,7 +76,7 @@ def _without(probability: Floats, known: Image, most_share: float) -> Floats:
     return np.where(on_known[np.asarray(labels, np.intp)], 0, probability)
 
 
-def _fine_print(pixels: Image) -> Floats:
+def _fine_print(pixels: Image) -> Image:
     """High along a row of thin upright strokes with quiet rows above and below it.
 
     Print about 6 to 14 pixels high looks so, and leaves no trace in a map of half the scale.
@@ -83,9 +85,9 @@ def _fine_print(pixels: Image) -> Floats:
     dark, light = (
         cv2.morphologyEx(smooth, op, across) for op in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT)
     )
-    busy = cv2.blur(cv2.sqrt(cv2.max(dark, light).astype(np.float32)), (29, 5))
+    busy = cv2.blur(cv2.LUT(cv2.max(dark, light), ROOTS), (29, 5))
     above, below = (cv2.erode(busy, np.ones((9, 1), np.uint8), anchor=(0, row)) for row in (8, 0))
-    return cv2.erode(busy - cv2.max(above, below), np.ones((1, 9), np.uint8))
+    return cv2.erode(cv2.subtract(busy, cv2.max(above, below)), np.ones((1, 9), np.uint8))
 
 
 def _boxes(mask: Image) -> Iterator[tuple[slice, slice]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from gaze_reader.arrays import Floats, Image, Points
 from gaze_reader.vision.lines import TextLine
-from gaze_reader.vision.pixels import grey, resized
+from gaze_reader.vision.pixels import grey, percentiles, resized
 
 TALLEST_STRIP = 96
 WIDEST_STRIP = 30_000
@@ -37,21 +37,23 @@ def cut_strip(
     width = int(np.clip(round(height * aspect), 2, WIDEST_STRIP))
     along = start + (np.arange(width) + 0.5) * (end - start) / width
     tops, bottoms = (view.locate(line.at(along, side * grow / 2)) for side in (-1, 1))
-    shares = ((np.arange(height, dtype=np.float32) + 0.5) / height)[:, None, None]
-    grid = tops.astype(np.float32) + shares * (bottoms - tops).astype(np.float32)
-    return _sample(view.image, grid, np.vstack([tops, bottoms]), np.hypot(*(bottom - top)) / height)
+    step = np.hypot(*(bottom - top)) / height
+    patch, (tops, bottoms) = _patch(view.image, np.array([tops, bottoms]), step)
+    shares = ((np.arange(height, dtype=np.float32) + 0.5) / height)[:, None]
+    grid = (tops.ravel() + shares * (bottoms - tops).ravel()).reshape(height, width, 2)
+    return cv2.remap(patch, grid, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
 
-def _sample(image: Image, grid: Points, border: Points, step: float) -> Image:
-    size = np.array(image.shape[1::-1])
-    low = np.clip(np.floor(border.min(axis=0)) - 2, 0, size - 1).astype(int)
-    high = np.clip(np.ceil(border.max(axis=0)) + 3, low + 1, size).astype(int)
-    patch, grid = image[low[1] : high[1], low[0] : high[0]], grid - low.astype(np.float32)
+def _patch(image: Image, border: Points, step: float) -> tuple[Image, Points]:
+    """The pixels around `border`, shrunk if samples are `step` apart, and the border in them."""
+    size, (x, y) = np.array(image.shape[1::-1]), border.T
+    low = np.clip(np.floor([x.min(), y.min()]) - 2, 0, size - 1).astype(int)
+    high = np.clip(np.ceil([x.max(), y.max()]) + 3, low + 1, size).astype(int)
+    patch, border = image[low[1] : high[1], low[0] : high[0]], border - low
     if step > 1.5:
         small = np.maximum((high - low) / step, 1).astype(int)
-        patch = resized(patch, *small)
-        grid = (grid + 0.5) * (small / (high - low)).astype(np.float32) - 0.5
-    return cv2.remap(patch, grid, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+        patch, border = resized(patch, *small), (border + 0.5) * small / (high - low) - 0.5
+    return patch, border.astype(np.float32)
 
 
 def runs_off_image(view: Located, line: TextLine, start: float, end: float) -> bool:
@@ -78,6 +80,8 @@ def noise_ratio(view: Located, line: TextLine, start: float, end: float) -> floa
     pixels = grey(patch).astype(np.float32)
     second = np.array([1, -2, 1], np.float32)
     # This filter multiplies white noise by 6, and the median ignores the letters' corners.
-    noise = np.median(np.abs(cv2.sepFilter2D(pixels, -1, second, second))) / (6 * 0.6745)
-    dark, light = np.percentile(cv2.blur(pixels, (3, 3)), [2, 98])
+    (noise,) = percentiles(np.abs(cv2.sepFilter2D(pixels, -1, second, second))[::2], 50) / (
+        6 * 0.6745
+    )
+    dark, light = percentiles(cv2.blur(pixels, (3, 3))[::2, ::2], 2, 98)
     return float(noise / max(light - dark, 1))
