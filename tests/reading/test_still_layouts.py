@@ -103,3 +103,17 @@ def test_a_small_card_is_found_in_a_large_cluttered_frame(size):
     card = render_page(text, size)
     room[200 : 200 + card.shape[0], 300 : 300 + card.shape[1]] = card
     assert read_texts(room) == text.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "size"), [("Kitchen", 20), ("7", 200), ("Hi", 48), ("Exit 7\nPlatform B", 40)]
+)
+def test_a_short_sign_on_a_bare_noisy_wall(text, size):
+    sign = render_page(text, size)
+    wall = cv2.copyMakeBorder(sign, 200, 300, 300, 400, cv2.BORDER_REPLICATE)
+    noisy = wall + np.random.default_rng(0).normal(0, 2, wall.shape)
+    assert read_texts(noisy.clip(0, 255).astype(np.uint8)) == text.split()
+
+
+def test_a_thin_strip_of_noise_gives_no_words():
+    assert not read_texts(np.random.default_rng(0).integers(0, 255, (3, 9000), np.uint8))

@@ -2,13 +2,15 @@
 
 from gaze_reader.reading.word_steps import ReadWord
 from gaze_reader.vision.lines import SURE_SCORE, TextLine
+from gaze_reader.vision.refinement import SETTLED_SCORE
 from gaze_reader.vision.strips import Located
 
-# Letters that are expected to be right, which a line needs if it is sure and if it is not.
+# Letters that are expected to be right, if the line or its first word is sure, and if not.
 FEW_LETTERS, MORE_LETTERS = 0.9, 1.4
+CLEAR_WORD = 0.95
 # Poor print is still text if it makes this many words, or if it is all that a picture shows.
 SEVERAL_WORDS = 3
-CLOSE_UP_HEIGHT = 0.6
+CLOSE_UP_HEIGHT, CLOSE_UP_LETTERS = 0.6, 0.5
 
 
 def is_credible(words: list[ReadWord], view: Located, line: TextLine) -> bool:
@@ -16,10 +18,11 @@ def is_credible(words: list[ReadWord], view: Located, line: TextLine) -> bool:
     letters = [len(set(filter(str.isalnum, word.text))) for word in words]
     sure_letters = sum(count * word.confidence for count, word in zip(letters, words, strict=True))
     sure_line = line.score >= SURE_SCORE
-    if sure_letters >= (FEW_LETTERS if sure_line else MORE_LETTERS):
+    clear = sure_line or words[0].confidence >= CLEAR_WORD
+    if sure_letters >= (FEW_LETTERS if clear else MORE_LETTERS):
         return True
     if sure_line and _is_close_up(view, line):
-        return sum(letters) >= 3
+        return sum(letters) >= 3 and sure_letters >= CLOSE_UP_LETTERS
     body = view.locate(line.outline(0.5))[:, 1]
     whole = body.min() >= 0 and body.max() <= len(view.image)
     return bool(whole) and sum(count > 1 for count in letters) >= SEVERAL_WORDS
@@ -27,7 +30,7 @@ def is_credible(words: list[ReadWord], view: Located, line: TextLine) -> bool:
 
 def deserves_a_fixation(letters: int, view: Located, line: TextLine) -> bool:
     """Whether a line in which a glance saw so many letters could still prove to be text."""
-    return letters >= 2 or line.score >= SURE_SCORE or _is_close_up(view, line)
+    return letters >= 2 or line.score >= SETTLED_SCORE or _is_close_up(view, line)
 
 
 def _is_close_up(view: Located, line: TextLine) -> bool:

@@ -31,6 +31,8 @@ SLOW = Periphery(1.25, Acuity(48, 25), weight=2.0, lapse=0.05)
 SHAKY = 0.045
 # A letter that fills this many columns may be two of a kind, squeezed together.
 TWIN_COLUMNS = 3
+# So few letters give a glance nothing to measure them against.
+FEWEST_LETTERS = 2
 SURE_SPACE = 0.8
 # A space is this many times the usual gap between letters, plus this share of the line's height.
 SPACE_GAPS, SPACE_HEIGHTS = 1.3, 0.08
@@ -49,7 +51,7 @@ class Stretch:
     end: float
     ink: tuple[float, float]
     cells: Floats
-    twin_suspects: Floats
+    suspects: Floats
     columns: Floats
     column_centres: Floats
     periphery: Periphery
@@ -78,7 +80,7 @@ def glance(
     column_length = (end - start) / len(columns)
     column_centres = start + (np.arange(len(columns)) + 0.5) * column_length
     cells = start + letters * column_length
-    suspect = np.isin(letters, centres[runs >= TWIN_COLUMNS])
+    suspect = np.isin(letters, centres[runs >= TWIN_COLUMNS]) | (len(letters) <= FEWEST_LETTERS)
 
     ink = InkProfile(strip, start, end)
     middles, widths = np.array([ink.gap(*pair) for pair in pairwise(cells)]).reshape(-1, 2).T

@@ -15,7 +15,7 @@ from gaze_reader.reading.word_fovea import FoveatedWord
 from gaze_reader.reading.word_steps import Look, MoreFrames, ReadWord, Step, View
 from gaze_reader.vision.bands import fit_band
 from gaze_reader.vision.lines import TextLine
-from gaze_reader.vision.recognition import FOREIGN, RESERVED, Recogniser
+from gaze_reader.vision.recognition import Recogniser
 from gaze_reader.vision.strips import runs_off_image
 
 MOST_FIXATIONS_PER_CELL = 8
@@ -124,10 +124,11 @@ class PeripheralLineReader:
             word.fixate(cell, self._recogniser)
 
     def _report(self, view: View, line: TextLine, word: FoveatedWord) -> Iterator[ReadWord]:
+        word.belief.prefer_latin()
         word.settle_case()
         text = word.best().text
         self._history = history_after(self._history, text)
-        if RESERVED[FOREIGN] in text:
+        if word.belief.is_foreign():
             return
         start, end = word.stretch.ink
         edges = np.linspace(start, end, len(text) + 1)

@@ -12,6 +12,8 @@ from gaze_reader.vision.recognition import Recogniser
 from gaze_reader.vision.strips import Located, runs_off_image
 
 GLANCE_HEIGHTS = 32
+# What runs on for longer without a space is a pattern, and would cost its length squared.
+LONGEST_WORD_HEIGHTS = 100
 
 
 def sweep(
@@ -35,6 +37,8 @@ def sweep(
         if is_shaky(stretches):
             stretches = glance(view, line, start, end, recogniser, SLOW)
         if end < last and len(stretches) == 1:
+            if reach > LONGEST_WORD_HEIGHTS * line.height:
+                return
             reach *= 2
             continue
         if start == first and free_start:

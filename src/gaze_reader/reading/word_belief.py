@@ -9,6 +9,7 @@ from gaze_reader.arrays import Floats
 from gaze_reader.language.context_tokens import tokens_of
 from gaze_reader.language.word_prior import WordPrior
 from gaze_reader.vision import ctc
+from gaze_reader.vision.recognition import FOREIGN, RESERVED
 
 # Between a geometric mean (0), where one look can veto the others, and a plain vote (1).
 POOLING = 0.5
@@ -96,6 +97,15 @@ class WordBelief:
     def prior_overrules(self) -> bool:
         """Whether the best text is another than the letters alone would give."""
         return self.candidates[0][0] != max(self._evidence, key=self._evidence.__getitem__)
+
+    def is_foreign(self) -> bool:
+        return RESERVED[FOREIGN] in self.candidates[0][0]
+
+    def prefer_latin(self) -> None:
+        """One foreign letter among several Latin ones is a misreading, if anything else fits."""
+        best = self.candidates[0][0]
+        if best.count(RESERVED[FOREIGN]) == 1 and len(best) > 3:
+            self.candidates.sort(key=lambda candidate: RESERVED[FOREIGN] in candidate[0])
 
     def probability_of(self, word: str) -> float:
         """The probability of one word of the best text, whatever the others are."""

@@ -62,9 +62,9 @@ class FoveatedWord:
         return self.belief.doubt(len(self._looks)) + self._suspects() / 2
 
     def _suspects(self) -> Floats:
-        """Unfixated cells that may hide a twin; all of them if the prior changed the word."""
-        overruled = not self.fixations and self.belief.prior_overrules()
-        return (self.stretch.twin_suspects | overruled) & (self._looks == 0)
+        """Unfixated cells that a glance may misjudge; all, if the word is foreign or a guess."""
+        odd = not self.fixations and (self.belief.prior_overrules() or self.belief.is_foreign())
+        return (self.stretch.suspects | odd) & (self._looks == 0)
 
     def acuity(self) -> Floats:
         return self._acuity * np.take(GAINS, self._looks_at_these_pixels(), mode="clip")

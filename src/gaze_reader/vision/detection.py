@@ -17,7 +17,8 @@ COARSE_SIDE_AT_640 = 320
 FINEST_SCALE = 1.5
 MOST_MAP_PIXELS = 16_000_000
 CLOSE_UP_SHRINK = 0.4
-TALLEST_CROP = 200
+# In pixels, and in heights.
+TALLEST_CROP, WIDEST_CROP = 200, 20
 
 
 class Detector:
@@ -103,7 +104,7 @@ def _as_one_line(lines: list[TextLine], width: int, height: int) -> list[TextLin
         across, down = np.abs(sure[0].spine[-1] - sure[0].spine[0])
         is_crop = sure[0].height > 0.7 * height and across > 0.85 * width and down < height / 4
     else:
-        is_crop = not sure and height <= min(TALLEST_CROP, width)
+        is_crop = not sure and height <= min(TALLEST_CROP, width) and width < WIDEST_CROP * height
     spine = np.array([[0, height / 2], [width, height / 2]]) - 0.5
     score = sure[0].score if sure else 0.0
     return [TextLine(spine, np.full(2, float(height)), score)] if is_crop else []

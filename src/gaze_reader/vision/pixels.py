@@ -5,6 +5,8 @@ import numpy as np
 
 from gaze_reader.arrays import Floats, Image
 
+MOST_CLIPPED = 24
+
 
 def grey(image: Image) -> Image:
     return cv2.cvtColor(image, cv2.COLOR_BGR2GRAY) if image.ndim == 3 else image
@@ -28,7 +30,9 @@ def percentiles(values: Floats, *ranks: float) -> Floats:
 def stretched(image: Image, most_gain: float = 12.0) -> Image:
     """Spread a dim or washed-out image over the range that the networks were trained on."""
     counts = cv2.calcHist([np.ascontiguousarray(image).reshape(-1, 1)], [0], None, [256], [0, 256])
-    dark, light = np.searchsorted(np.cumsum(counts), np.array([0.002, 0.998]) * image.size)
+    # Few enough are clipped that one small word on a blank wall still sets the range.
+    clipped = min(0.002 * image.size, MOST_CLIPPED)
+    dark, light = np.searchsorted(np.cumsum(counts), [clipped, image.size - clipped])
     gain = min(160 / max(light - dark, 1), most_gain)
     if gain <= 1:
         return image

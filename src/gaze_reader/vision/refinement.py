@@ -12,8 +12,8 @@ from gaze_reader.vision.pixels import grey
 
 # Lines lower than this, in map pixels, lose their ends or run into their neighbours.
 LEAST_LINE_HEIGHT = 13
-# A line taller than this may be a face, a poster or a whole room, with real print inside it.
-HUGE_LINE_HEIGHT = 30
+# A huge line may be a face, a poster or a whole room, with real print so many times lower in it.
+HUGE_LINE_HEIGHT, LOWER = 36, 6
 # A fainter core may be several lines run together.
 SETTLED_SCORE = 0.75
 FAINT_PROBABILITY = 0.15
@@ -25,8 +25,9 @@ FINE_PRINT = 28
 def refined(coarse: Floats, pixels: Image, detect: Callable[[Image], Floats]) -> Floats | None:
     """The map of `pixels`, which are twice as fine as `coarse`; None if nothing is in doubt."""
     lines = settled_lines(coarse)
-    settled = covered((line for line in lines if line.height < HUGE_LINE_HEIGHT), coarse.shape)
-    huge = covered((line for line in lines if line.height >= HUGE_LINE_HEIGHT), coarse.shape)
+    huge_lines = [line for line in lines if line.height >= HUGE_LINE_HEIGHT]
+    huge = covered(huge_lines, coarse.shape)
+    settled = covered((line for line in lines if line not in huge_lines), coarse.shape)
     hinted = (coarse > FAINT_PROBABILITY) & ~huge | (_fine_print(pixels)[::2, ::2] > FINE_PRINT)
     doubtful = cv2.dilate((hinted & ~settled).astype(np.uint8), np.ones((11, 25), np.uint8)) > 0
     if not doubtful.any():
@@ -38,7 +39,8 @@ def refined(coarse: Floats, pixels: Image, detect: Callable[[Image], Floats]) ->
         found = _without(detect(pixels[box]) * doubtful[box], settled[box], most_share=0.5)
         fine[box] = np.maximum(fine[box], found)
     if (huge & doubtful).any():
-        small_print = covered(filter(_is_surely_print, trace_lines(TextMap(fine, 1))), fine.shape)
+        inner = (line for line in trace_lines(TextMap(fine, 2)) if _lies_within(line, huge_lines))
+        small_print = _doubled(covered(inner, coarse.shape))
         kept = _without(kept, huge & small_print & ~settled, most_share=0)
         fine = _without(fine, huge & ~small_print, most_share=0.5)
     return np.maximum(kept, fine)
@@ -60,8 +62,14 @@ def covered(lines: Iterable[TextLine], shape: tuple[int, ...]) -> Image:
     return mask.view(bool)
 
 
-def _is_surely_print(line: TextLine) -> bool:
-    return line.score >= SURE_SCORE and line.length > 3 * line.height
+def _lies_within(line: TextLine, huge_lines: list[TextLine]) -> bool:
+    """Whether it is sure print in one of them, and too low to be a part of that one's letters."""
+    middle = line.at(line.length / 2).tolist()
+    return (line.score >= SURE_SCORE and line.length > 3 * line.height) and any(
+        huge.height > LOWER * line.height
+        and cv2.pointPolygonTest(huge.outline().astype(np.float32), middle, False) > 0
+        for huge in huge_lines
+    )
 
 
 def _doubled(mask: Image) -> Image:
