@@ -59,3 +59,12 @@ def test_serif_letters_that_break_or_touch_are_mended(font, size, case):
 def test_a_space_that_the_ink_hides_is_found_by_a_look(monkeypatch):
     monkeypatch.setattr(cells, "_spaces", lambda gaps: np.array([], int))
     assert read_texts(render_page("parla aspetta"), **MAP) == ["parla", "aspetta"]
+
+
+def test_among_unknown_words_a_known_one_is_checked_more():
+    alone, among_strangers = (
+        read_words(render_page(text), **MAP | {"language": "en"})[-1]
+        for text in ("guarda", "the big red box is on the top of my old van\n" * 2 + "guarda")
+    )
+    assert alone.text == among_strangers.text == "guarda"
+    assert among_strangers.fixations > alone.fixations

@@ -11,8 +11,10 @@ from gaze_reader.language.letter_code import END
 from gaze_reader.planning.planner import Guess, SeenLetters
 from gaze_reader.planning.rivals import Rivals
 
-# The odds that a word is unknown, and the chance that one of its cells passes for a known word's.
-_UNKNOWN_ODDS = 0.1
+UNKNOWN_ODDS = 0.1
+"""The odds that a word is unknown, until the text shows otherwise."""
+
+# The chance that a cell of an unknown word passes for a known word's.
 _CHANCE_MATCH = {**dict.fromkeys("aeiou", 0.3), **dict.fromkeys("lnrst", 0.13), END: 0.2}
 _CHANCE_MATCH_OF_OTHERS = 0.07
 
@@ -21,8 +23,8 @@ _MOST_DOUBT = 0.02
 _MOST_RIVALRY = 5e-4
 
 # Words share whole stems and endings, so matching those says little of the letters between them:
-# mangiamo is mettiamo with one stretch changed. These are the odds of that for a lone letter.
-_RELATIVE_ODDS = 0.003
+# mangiamo is mettiamo with one stretch changed. This is the chance of that for a lone letter.
+_CHANCE_OF_RELATIVE = 0.03
 _LONGEST_UNSEEN = 2
 
 
@@ -36,12 +38,20 @@ class LetterPlanner(ABC):
     rivals: Rivals | None = None
     """A wider vocabulary than the planner's own, which shows what to spot-check."""
 
+    unknown_odds = UNKNOWN_ODDS
+
     def __init__(self, threshold: float, vocabulary: int, wary: bool) -> None:
         self.threshold, self.vocabulary, self.wary = _checked(threshold), vocabulary, wary
 
     def at_threshold(self, threshold: float) -> "LetterPlanner":
         changed = copy(self)
         changed.threshold = _checked(threshold)
+        return changed
+
+    def expecting_unknown(self, odds: float) -> "LetterPlanner":
+        """This planner for a text in which there are `odds` unknown words to each known one."""
+        changed = copy(self)
+        changed.unknown_odds = odds
         return changed
 
     @abstractmethod
@@ -83,7 +93,7 @@ class LetterPlanner(ABC):
         # A word's unknown relatives mostly differ from it in the ending.
         if end - 1 in guess.predicted:
             return end - 1
-        least_share = _MOST_RIVALRY / _UNKNOWN_ODDS / max(self.vocabulary, 1)
+        least_share = _MOST_RIVALRY / self.unknown_odds / max(self.vocabulary, 1)
         if self.rivals and (cell := self.rivals.telling_cell(guess, least_share)) is not None:
             return cell
         runs = _runs(guess.predicted)
@@ -93,14 +103,18 @@ class LetterPlanner(ABC):
             _CHANCE_MATCH.get(letter, _CHANCE_MATCH_OF_OTHERS) for letter in (*guess.text, END)
         ]
         matched = [cell for cell in range(end + 1) if cell in seen]
-        odds_of_impostor = _UNKNOWN_ODDS * self.vocabulary * prod(chances[cell] for cell in matched)
+        odds_of_impostor = (
+            self.unknown_odds * self.vocabulary * prod(chances[cell] for cell in matched)
+        )
         if odds_of_impostor > _MOST_DOUBT:
             # The most telling look is at a rare letter, far from those already seen.
             return max(
                 guess.predicted,
                 key=lambda cell: min(abs(cell - other) for other in matched) / chances[cell],
             )
-        odds_of_relative = sum(_RELATIVE_ODDS * len(run) ** 2 for run in runs)
+        odds_of_relative = (
+            self.unknown_odds * _CHANCE_OF_RELATIVE * sum(len(run) ** 2 for run in runs)
+        )
         confidence = guess.confidence / (1 + odds_of_impostor + odds_of_relative)
         return Guess(guess.text, confidence, guess.predicted)
 

@@ -1,12 +1,13 @@
 """Read one line with no periphery, as in Ferro et al.: a cell is fixated or else predicted."""
 
+from collections import deque
 from collections.abc import Iterator
 
 import numpy as np
 
 from gaze_reader.language.context_tokens import tokens_of
 from gaze_reader.language.word_prior import WordPrior
-from gaze_reader.planning.letters import LetterPlanner
+from gaze_reader.planning.letters import UNKNOWN_ODDS, LetterPlanner
 from gaze_reader.planning.planner import Guess
 from gaze_reader.reading.cell_look import MARGINS, Fovea
 from gaze_reader.reading.cell_word import CellWord
@@ -18,6 +19,8 @@ from gaze_reader.vision.recognition import FOREIGN, RESERVED, Recogniser
 
 # In line heights. Where blur joins most letters, their blots say nothing of a letter's width.
 WIDEST_USUAL = 0.7
+# The odds of an unknown word follow the recent words, beside which the usual odds count as a few.
+RECENT_WORDS, USUAL_WORDS = 30, 8
 
 
 class CellLineReader:
@@ -31,10 +34,11 @@ class CellLineReader:
     ) -> None:
         self.prior, self.planner = prior, planner
         self._fovea = Fovea(recogniser, fovea, MARGINS[engine])
-        self.candidates: list[tuple[str, float]] = []
+        self.forget()
 
     def forget(self) -> None:
-        self.candidates = []
+        self.candidates: list[tuple[str, float]] = []
+        self._were_novel: deque[bool] = deque(maxlen=RECENT_WORDS)
 
     def read(
         self,
@@ -66,6 +70,7 @@ class CellLineReader:
             guess = word.printed(step, self._is_known)
             self.candidates = [(guess.text, guess.confidence)]
             if guess.text and RESERVED[FOREIGN] not in guess.text:
+                self._were_novel.append(self._is_novel(guess.text))
                 start, end = word.cells[0].start, word.cells[-1].end
                 yield ReadWord(
                     guess.text,
@@ -74,7 +79,7 @@ class CellLineReader:
                     first + (end + (ahead[0].cells[0].start if ahead else line.length)) / 2,
                     len(word.fixations),
                     guess.predicted,
-                    self._is_novel(guess.text),
+                    self._were_novel[-1],
                 )
 
     def _is_novel(self, text: str) -> bool:
@@ -89,8 +94,11 @@ class CellLineReader:
             return Guess("", 1.0)
         if too_wide := word.too_wide(out_of_step=self.planner.likeliest(seen) is None):
             return too_wide[0]
+        novel, known = self._were_novel.count(True), self._were_novel.count(False)
+        odds = (novel + UNKNOWN_ODDS * USUAL_WORDS) / (known + USUAL_WORDS)
+        planner = self.planner.expecting_unknown(max(odds, UNKNOWN_ODDS))
         # The space shows where the word ends, so a look past the last cell needs no OCR.
-        while isinstance(step := self.planner.plan(seen), int) and step >= len(core):
+        while isinstance(step := planner.plan(seen), int) and step >= len(core):
             seen[step] = ""
         if isinstance(step, int):
             return core[step]

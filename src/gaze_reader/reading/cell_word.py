@@ -12,9 +12,10 @@ from gaze_reader.reading.word_steps import View
 from gaze_reader.vision.cells import Cell
 from gaze_reader.vision.lines import TextLine
 
-# The widest that a predicted letter's cell may be, in the line's usual cell widths.
+# How wide a predicted letter's cell may be, in the line's usual cell widths.
 WIDEST_CELL = {**dict.fromkeys("ijl", 0.85), **dict.fromkeys("frt", 1.15), "m": 2, "w": 2}
 WIDEST_OTHER, WIDEST_LETTER = 1.4, 1.85
+NARROW_LETTERS, NARROWEST_OTHER = "fijlrtìíîï1", 0.6
 # The least gap, in the same unit, that OCR may show to be a space.
 LEAST_SPACE = 0.2
 TALL_LETTERS, SHORT_LETTERS = "bdfghjklpqy", "acemnorsuvwxz"
@@ -140,7 +141,9 @@ class CellWord:
         upper = self._is_upper()
         widest = WIDEST_CELL.get("" if upper and letter not in "imw" else letter, WIDEST_OTHER)
         wrong_height = {True: SHORT_LETTERS, False: TALL_LETTERS, None: ""}[cell.is_tall]
-        return cell.width <= widest * self._usual_width and (upper or letter not in wrong_height)
+        narrowest = 0 if letter in NARROW_LETTERS or not letter.isalnum() else NARROWEST_OTHER
+        right_width = narrowest <= cell.width / self._usual_width <= widest
+        return right_width and (upper or letter not in wrong_height)
 
     def _is_upper(self) -> bool:
         return is_upper([self._sightings[c] for c in self.core()[1:] if c in self._sightings])

@@ -29,7 +29,7 @@ class Cell:
     end: float
     is_mark: bool = False
     is_tall: bool | None = None
-    """Whether it is higher than a small x; None in a line with letters of one height only."""
+    """Whether it is higher than a small x; None where the line does not show it."""
 
     def cased(self, letter: str) -> str:
         """The letter in the case that its size shows, if its two cases differ by size alone."""
@@ -61,12 +61,19 @@ def find_cells(view: Located, line: TextLine) -> list[list[Cell]]:
     spaces = _spaces((left[1:] - right[:-1]) / usual_height) + 1
     unit = line.length / strip.shape[1]
     marks = bottom - top < 0.6 * usual_height
-    low, high = np.percentile(body[~marks], [20, 90])
-    tall = (body > 1.2 * low).tolist() if 1.25 < high / low < 1.7 else [None] * len(blots)
+    # A band narrows with perspective, and also where no letter is tall. Both must give one answer.
+    band = np.hypot(*(line.at(left * unit, 0.5) - line.at(left * unit, -0.5)).T)
+    answers = zip(_tall(body, marks), _tall(body * band, marks), strict=True)
+    tall = [in_band if in_band == in_image else None for in_band, in_image in answers]
     return [
         [Cell(left[i] * unit, right[i] * unit, bool(marks[i]), tall[i]) for i in word]
         for word in np.split(np.arange(len(blots)), spaces)
     ]
+
+
+def _tall(heights: Floats, marks: Ints) -> list[bool | None]:
+    low, high = np.percentile(heights[~marks], [20, 90])
+    return (heights > 1.2 * low).tolist() if 1.25 < high / low < 1.7 else [None] * len(heights)
 
 
 def _spaces(gaps: Floats) -> Ints:
