@@ -1,13 +1,13 @@
 """The reader on a fixed camera's stream, without ROS, beside RapidOCR on single frames.
 
-python benchmarks/stream_reading.py [--data FOLDER] [dim] [cost] [video] [memory]
+python benchmarks/stream_reading.py [--data FOLDER] [dim] [moving] [cost] [video]
 """
 
 import argparse
-import resource
 import sys
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -25,9 +25,9 @@ from gaze_reader.sim.page import PASSAGE
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 from streams import (  # noqa: E402
+    MOTIONS,
     RATE,
     ROOM,
-    Robot,
     card,
     filmed,
     fresh_reader,
@@ -35,6 +35,7 @@ from streams import (  # noqa: E402
     in_a_hand,
     watch,
     words_of,
+    write_video,
 )
 
 CARD_WORDS = PASSAGE.split()[:40]
@@ -47,23 +48,39 @@ def errors(read, label):
     return max(len(read), len(label)) - sum(verbatim(read, label))
 
 
+def printed(data, count):
+    """A card of `count` words of running text in each font, with its words."""
+    text = running_text(data)
+    for index, font in enumerate(FONTS):
+        label = text[300 * index :][:count]
+        yield cv2.cvtColor(print_card(label, font, 20, 36), cv2.COLOR_GRAY2BGR), label
+
+
 def dim(data):
-    peer, text = rapidocr(), running_text(data)
-    labels = [text[300 * index :][:40] for index in range(len(FONTS))]
-    cards = [
-        cv2.cvtColor(print_card(label, font, 20, 36), cv2.COLOR_GRAY2BGR)
-        for label, font in zip(labels, FONTS, strict=True)
-    ]
-    total = sum(len(plain_words(label)) for label in labels)
-    print_header("Light, at noise 6", "RapidOCR, one frame", "Still card", "Card in a hand")
-    for light in (0.1, 0.07, 0.05, 0.035):
+    peer, cards = rapidocr(), list(printed(data, 40))
+    total = sum(len(plain_words(label)) for _, label in cards)
+    print_header("Light", "RapidOCR, one frame", "Still card", "Card in a hand")
+    for light in (0.075, 0.05):
         wrong = np.zeros(3)
-        for picture, label in zip(cards, labels, strict=True):
-            scenes = lambda t, p=picture: held(p), lambda t, p=picture: in_a_hand(p, t, 0.3)
+        for picture, label in cards:
+            shown = held(picture)
+            scenes = lambda t, shown=shown: shown, partial(in_a_hand, picture, sway=0.3)
             still, moving = (filmed(scene, 4, brightness=light, noise=6.0) for scene in scenes)
             readings = peer(next(still).image), words_of(watch(still)), words_of(watch(moving))
             wrong += [errors(reading, label) for reading in readings]
         print_row(f"{light:.1%}", *(f"{count / total:.1%}" for count in wrong))
+
+
+def moving(data):
+    cards = list(printed(data, 20))
+    total = sum(len(plain_words(label)) for _, label in cards)
+    print_header("A card that", f"Words wrong, of {total}")
+    for name, motion in MOTIONS.items():
+        wrong = (
+            errors(words_of(watch(filmed(partial(motion, picture), 3.5))), label)
+            for picture, label in cards
+        )
+        print_row(name, sum(wrong))
 
 
 def timed(frames):
@@ -109,13 +126,13 @@ def cost():
     print_header("A 40-word card, 30 Hz", "640x480", "1920x1080")
     for name in columns[0]:
         print_row(name, *(column[name] for column in columns))
-    print_header("Never still, 640x480, 30 s", "Words wrong", "Share of a core")
+    print_header("Never still, 640x480, 15 s", "Words wrong", "Share of a core")
     for name, scene, label in (
         ("The card in a hand", lambda t: in_a_hand(CARD, t), CARD_WORDS),
         ("A room with no text, panning", lambda t: np.roll(ROOM, int(40 * t), 1), []),
     ):
-        cpu, _, words = timed(filmed(scene, 30))
-        print_row(name, errors(words, label), f"{cpu / 30:.0%}")
+        cpu, _, words = timed(filmed(scene, 15))
+        print_row(name, errors(words, label), f"{cpu / 15:.0%}")
 
 
 def video(data):
@@ -126,11 +143,7 @@ def video(data):
             frames.append(decoded[1])
         with TemporaryDirectory() as scratch:
             longer = Path(scratch, f"{path.stem}, to and fro.mp4")
-            codec, size = cv2.VideoWriter.fourcc(*"mp4v"), frames[0].shape[1::-1]
-            writer = cv2.VideoWriter(str(longer), codec, RATE, size)
-            for frame in (frames + frames[::-1]) * 5:
-                writer.write(frame)
-            writer.release()
+            write_video(longer, (frames + frames[::-1]) * 5, "mp4v")
             for film, count in ((path, len(frames)), (longer, 10 * len(frames))):
                 reader, began = fresh_reader(), time.process_time()
                 words = Counter(words_of(reader.read_video(film)))
@@ -139,22 +152,9 @@ def video(data):
                 print_row(film.name, f"{count / RATE:.1f}", f"{cpu:.1f}", " ".join(listed))
 
 
-def memory(data, minutes=30):
-    """A head reads a new poster, two views wide, every 30 simulated seconds."""
-    text, robot = running_text(data), Robot({"rate": 15.0}).face("")
-    wrong, sizes = 0, []
-    for page in range(2 * minutes):
-        label = text[40 * page :][:40]
-        robot.head.show(print_card(label, FONTS[0], 48, 70), 2.0)
-        wrong += errors(words_of(robot.run(30.0, until_read=False)), label)
-        sizes.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
-    print_header("Posters", "Words wrong", "Peak MB after 5 min", f"After {minutes} min")
-    print_row(len(sizes), f"{wrong / (40 * len(sizes)):.1%}", f"{sizes[9]:.0f}", f"{sizes[-1]:.0f}")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["memory", "dim", "cost", "video"])
+    parser.add_argument("parts", nargs="*", default=["dim", "moving", "cost", "video"])
     parser.add_argument("--data", type=Path, help="Folder that holds video and eye-tracking.")
     args = parser.parse_args()
     cv2.setNumThreads(1)
@@ -162,6 +162,6 @@ if __name__ == "__main__":
         if part == "cost":
             cost()
         elif args.data:
-            {"dim": dim, "video": video, "memory": memory}[part](args.data)
+            {"dim": dim, "video": video, "moving": moving}[part](args.data)
         else:
             print(f"{part} needs --data", file=sys.stderr)

@@ -144,6 +144,22 @@ def in_a_hand(picture, time, sway=1.0):
     return cv2.addWeighted(at(time), 0.5, at(time + 0.008), 0.5, 0)
 
 
+def behind_a_hand(picture, time):
+    hand = (round(500 * time - 300), 260), (70, 160), 15, 0, 360, (120, 150, 200), cv2.FILLED
+    return cv2.ellipse(held(picture), *hand)
+
+
+MOTIONS = {
+    "sways in a hand": in_a_hand,
+    "slides in from the right": lambda card, t: held(card, max(600 - 300 * t, 0)),
+    "slides down from above": lambda card, t: held(card, 0, min(180 * t - 400, 0)),
+    "is panned across": lambda card, t: held(held(card), 550 - 300 * t),
+    "comes nearer": lambda card, t: held(card, zoom=0.15 * 2**t) if t else ROOM,
+    "is passed over by a hand": behind_a_hand,
+    "has its light dimmed": lambda card, t: held(card) // (1 if t < 1 else 3),
+}
+
+
 def filmed(scene, seconds, **sensor):
     """Frames of `scene(time)` from a fixed camera, rendered only if the reader looks at them."""
     height, width = scene(0.0).shape[:2]

@@ -1,10 +1,12 @@
 """The reader on a stream that it cannot steer."""
 
+from functools import partial
+
 import cv2
 import numpy as np
 import pytest
 from streams import (
-    ROOM,
+    MOTIONS,
     card,
     clutter,
     filmed,
@@ -26,25 +28,9 @@ CARD, OTHER_CARD = card(TEXT, 22), card(OTHER, 22)
 SHOWN, OTHER_SHOWN = held(CARD), held(OTHER_CARD)
 
 
-def covered(time):
-    hand = (round(500 * time - 300), 260), (70, 160), 15, 0, 360, (120, 150, 200), cv2.FILLED
-    return cv2.ellipse(SHOWN.copy(), *hand)
-
-
-SCENES = {
-    "sways in a hand": lambda t: in_a_hand(CARD, t),
-    "slides in from the right": lambda t: held(CARD, max(520 - 300 * t, 0)),
-    "slides down from above": lambda t: held(CARD, 0, min(150 * t - 330, 0)),
-    "is panned across": lambda t: held(held(CARD), 450 - 250 * t),
-    "comes nearer": lambda t: held(CARD, zoom=0.15 * 2**t) if t else ROOM,
-    "is passed over by a hand": covered,
-    "has its light dimmed": lambda t: SHOWN // (1 if t < 1 else 3),
-}
-
-
-@pytest.mark.parametrize("name", SCENES)
-def test_each_word_comes_once_and_in_order_from_a_card_that(name):
-    assert words_of(watch(filmed(SCENES[name], 3))) == TEXT.split()
+@pytest.mark.parametrize("motion", MOTIONS)
+def test_each_word_comes_once_and_in_order_from_a_card_that(motion):
+    assert words_of(watch(filmed(partial(MOTIONS[motion], CARD), 3))) == TEXT.split()
 
 
 def test_frames_too_dim_to_read_singly_are_read_together():
@@ -105,7 +91,8 @@ def test_a_video_is_read_to_its_last_frame_with_no_head(tmp_path):
     assert not reader.settings.fixed_camera
 
 
-def test_a_file_that_is_no_video_is_named(tmp_path):
-    (tmp_path / "empty.mp4").touch()
-    with pytest.raises(GazeReaderError, match="empty.mp4"):
-        list(fresh_reader().read_video(tmp_path / "empty.mp4"))
+@pytest.mark.parametrize(("name", "text"), [("empty.mp4", ""), ("notes.txt", "Buy milk\n" * 500)])
+def test_a_file_that_is_no_video_is_named(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(GazeReaderError, match=name):
+        list(fresh_reader().read_video(tmp_path / name))

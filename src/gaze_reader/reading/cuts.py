@@ -1,5 +1,6 @@
 """Which parts of a line a view shows, and whether its edge cuts through a word."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from gaze_reader.vision.lines import TextLine
 # detector's band overshoots the print, and how far it may stop short of it.
 HALF_PRINT, SPACE, OVERSHOOT, SHORTFALL = 0.3, 0.2, 0.55, 0.8
 BLANK = 0.35
+# A band this many heights long is print, not a blob; below this many pixels high it is misread.
+WORDY, LEGIBLE_HEIGHT = 3.0, 18
 
 
 class Part(NamedTuple):
@@ -66,6 +69,11 @@ def parts_in_view(
 def is_cut(view: View, line: TextLine) -> bool:
     parts = list(parts_in_view(view, line, 0, line.length))
     return len(parts) != 1 or parts[0].cut_start or parts[0].cut_end
+
+
+def is_too_small(view: View, line: TextLine) -> bool:
+    height = math.dist(*view.locate(np.array([line.at(0, side) for side in (-0.5, 0.5)])))
+    return height < LEGIBLE_HEIGHT and line.length > WORDY * line.height
 
 
 def _is_blank(view: View | Panorama, line: TextLine, edge: float, inwards: int) -> bool:

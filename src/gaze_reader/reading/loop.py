@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gaze_reader.reading.agenda import Turn
 from gaze_reader.reading.arrival import Arrival
-from gaze_reader.reading.cuts import is_cut
+from gaze_reader.reading.cuts import is_cut, is_too_small
 from gaze_reader.reading.events import SceneRead
 from gaze_reader.reading.feed import SLIDE_SECONDS, WATCH_SECONDS, Feed, Routine
 from gaze_reader.reading.gaze import TELLING, Gaze
@@ -76,7 +76,7 @@ class Loop:
             ):
                 scene.agenda.give_up(task)
                 continue
-            if patient and (isinstance(task, Turn) or arrival.will_enlarge(view, task.band)):
+            if patient and (isinstance(task, Turn) or is_too_small(view, task.band)):
                 arrival.waiting, self._pause = True, LEAST_PAUSE
                 return
             self.state.activity = "reading"

@@ -1,5 +1,6 @@
 """Frames in, fixations and words out. Time comes with the frames, so a replay is exact."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -140,6 +141,7 @@ class Reader:
         camera = Camera.from_field_of_view(
             image.shape[1], image.shape[0], self.settings.field_of_view
         )
+        recent: deque[ReadWord] = deque(maxlen=30)
         self.line_reader.forget()
         for row in reading_order(self.detector.lines(image)):
             for line in row:
@@ -147,7 +149,8 @@ class Reader:
                     if isinstance(step, Look):
                         x, y, *ray = np.r_[step.point, camera.rays(step.point)].tolist()
                         yield Fixation(0.0, (x, y), (ray[0], ray[1], ray[2]))
-                    elif isinstance(step, ReadWord):
+                    elif isinstance(step, ReadWord) and not any(map(step.repeats, recent)):
+                        recent.append(step)
                         yield transcript.word(step, view)
             yield from transcript.end_line()
         yield SceneRead(transcript.words)

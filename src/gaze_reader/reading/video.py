@@ -10,6 +10,9 @@ from gaze_reader.arrays import Image
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.reading.frames import Frame
 
+# FFmpeg plays a text file as a terminal would show it.
+_TEXT_AS_VIDEO = int.from_bytes(b"ansi", "little")
+
 
 def video_frames(path: Path) -> Iterator[Frame]:
     """The frames of a video, timed from 0. Each one's pixels are good only until the next."""
@@ -23,7 +26,7 @@ def video_frames(path: Path) -> Iterator[Frame]:
         return last
 
     try:
-        if not capture.grab():
+        if not capture.grab() or capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_AS_VIDEO:
             raise GazeReaderError(f"{path} is not an image or a video that can be decoded")
         rate, index = capture.get(cv2.CAP_PROP_FPS), 0
         rate = rate if rate > 0 else 30.0
