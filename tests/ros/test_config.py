@@ -40,6 +40,13 @@ def test_files_as_people_write_them_mean_the_same(tmp_path, text):
     assert loaded(tmp_path, text) == {"head.deadband": 0.0}
 
 
+def test_a_written_file_says_its_format_and_a_later_format_is_refused(tmp_path):
+    later = dump_config({"language": "it"}).replace("format_version: 1", "format_version: 2")
+    (tmp_path / "head.yaml").write_text(later)
+    with pytest.raises(GazeReaderError, match="format_version is 2"):
+        load_config(str(tmp_path / "head.yaml"))
+
+
 def test_later_files_win():
     assert load_config("tiago, fixed_camera")["head.command"] == "none"
 

@@ -36,6 +36,8 @@ GROUPS: dict[type[Settings], str] = {
 }
 NODE_NAMES = ("gaze_reader", "gaze_head", "gaze_sim", "gaze_bag", "gaze_view")
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+# Written files carry it as a parameter, which ROS ignores. Files made by hand need not.
+FORMAT_VERSION = 1
 _MAX_FILE_BYTES = 1_000_000
 
 
@@ -103,7 +105,12 @@ def load_config(names: str) -> Values:
     for name in filter(None, map(str.strip, names.split(","))):
         path = _find(name)
         try:
-            values |= {key: typed(key, value) for key, value in _parameters_in(path)}
+            given = dict(_parameters_in(path))
+            if (version := given.pop("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
+                raise GazeReaderError(
+                    f"its format_version is {version}; this release reads {FORMAT_VERSION}"
+                )
+            values |= {key: typed(key, value) for key, value in given.items()}
         except (GazeReaderError, yaml.YAMLError) as error:
             raise GazeReaderError(f"{path}: {error}") from None
     return values
@@ -112,6 +119,7 @@ def load_config(names: str) -> Values:
 def dump_config(values: Mapping[str, Any]) -> str:
     """A ROS parameter file that gives `values` to every node."""
     plain = {name: list(v) if isinstance(v, tuple) else v for name, v in values.items() if v != ()}
+    plain["format_version"] = FORMAT_VERSION
     return yaml.safe_dump({"/**": {"ros__parameters": plain}}, allow_unicode=True)
 
 
