@@ -24,14 +24,14 @@ class Arrival:
 
     def __init__(self, feed: Feed) -> None:
         self._feed = feed
-        self.waiting = False
+        self.waiting = self._nearing = False
         self._drift: Points = np.zeros(2)
         self._scene: Scene | None = None
         self._extent, self._grew_at = 0.0, 0.0
 
     def note_step(self, before: View, view: View) -> None:
         """Take note of the movement between two looks, both placed on one chart."""
-        self._drift = view.axis - before.axis
+        self._drift, self._nearing = view.axis - before.axis, view.enlarges(before)
 
     def is_under_way(self, scene: Scene, view: View) -> bool:
         feed = self._feed
@@ -42,11 +42,11 @@ class Arrival:
         )
         grew = extent > GROWTH * self._extent
         renewed = scene is not self._scene
-        if grew or (renewed and not self.waiting):
+        if grew or self._nearing or (renewed and not self.waiting):
             self._grew_at = feed.now
         if grew or renewed or not self.waiting:
             self._extent = extent
-        self._scene = scene
+        self._scene, self._nearing = scene, False
         steady = not view.moving or feed.ended or feed.interval > SLIDE_SECONDS
         return not steady and feed.now - self._grew_at < ARRIVAL_SECONDS
 

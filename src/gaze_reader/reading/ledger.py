@@ -119,7 +119,7 @@ class Ledger:
             words, [old.missing if old.adrift else old.words for old in here], elsewhere
         )
         if here and moving and all(word.confidence < SURE for word in verdict.news):
-            return replace(verdict, news=[])
+            return Verdict(verdict.words if verdict.found else [], [], verdict.found)
         return verdict
 
     def accept(self, band: TextLine, verdict: Verdict, moving: bool) -> None:
