@@ -117,3 +117,11 @@ def test_a_short_sign_on_a_bare_noisy_wall(text, size):
 
 def test_a_thin_strip_of_noise_gives_no_words():
     assert not read_texts(np.random.default_rng(0).integers(0, 255, (3, 9000), np.uint8))
+
+
+@pytest.mark.parametrize("degrees", [-20, 10])
+@pytest.mark.parametrize(("text", "size"), [("STOP", 40), ("Go left", 60), ("cat", 30)])
+def test_a_nearly_bare_card_is_not_taken_for_one_huge_letter(text, size, degrees):
+    room = np.full((720, 960), 70, np.uint8)
+    room[120:600, 160:800] = collage(640, 480, (text, 300, 250, size))
+    assert read_texts(turned(room, degrees)) == text.split()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
+import cv2
 import numpy as np
 
 from gaze_reader.arrays import Floats, Image, Points
@@ -58,6 +59,13 @@ class ReadWord:
     fixations: int
     predicted: tuple[int, ...]
     novel: bool
+
+    def repeats(self, earlier: "ReadWord") -> bool:
+        """Whether this is the same print again, as where two pieces of one line overlap."""
+        if self.text not in earlier.text:
+            return False
+        middle = self.outline.mean(axis=0).tolist()
+        return cv2.pointPolygonTest(earlier.outline.astype(np.float32), middle, False) > 0
 
 
 Step: TypeAlias = Look | MoreFrames | ReadWord

@@ -9,6 +9,7 @@ import numpy as np
 from gaze_reader.arrays import Floats, Image
 from gaze_reader.vision.lines import SURE_SCORE, TextLine, TextMap, trace_lines
 from gaze_reader.vision.networks import STRIDE, Network, model_file
+from gaze_reader.vision.phantoms import without_phantoms
 from gaze_reader.vision.pixels import resized, stretched
 from gaze_reader.vision.refinement import covered, refined, settled_lines
 
@@ -16,7 +17,7 @@ TILE, TILE_OVERLAP = 640, 32
 COARSE_SIDE_AT_640 = 320
 FINEST_SCALE = 1.5
 MOST_MAP_PIXELS = 16_000_000
-CLOSE_UP_SHRINK = 0.4
+CLOSE_UP_SHRINK, CLOSE_UP_HEIGHT = 0.4, 0.25
 # In pixels, and in heights.
 TALLEST_CROP, WIDEST_CROP = 200, 20
 
@@ -60,9 +61,12 @@ class Detector:
         pad = STRIDE // 2
         framed = cv2.copyMakeBorder(small, pad, pad, pad, pad, cv2.BORDER_CONSTANT, value=paper)
         distant = self._detect(framed)[pad:-pad, pad:-pad]
-        found = covered(settled_lines(distant), distant.shape).astype(np.uint8)
-        size = width, height
-        return np.where(cv2.resize(found, size), cv2.resize(distant, size), probability)
+        least_height = CLOSE_UP_HEIGHT * min(distant.shape)
+        lines = settled_lines(distant)
+        # Anything else is likely to be a paragraph, with its lines run together.
+        kept = (line for line in lines if line.height > least_height or line.score >= SURE_SCORE)
+        found = cv2.resize(covered(kept, distant.shape).view(np.uint8), (width, height))
+        return np.where(found, cv2.resize(distant, (width, height)), probability)
 
     def _detect(self, pixels: Image) -> Floats:
         height, width = pixels.shape[:2]
@@ -71,7 +75,7 @@ class Detector:
             for columns, kept_columns in _tiles(width):
                 tile = self._detect_tile(pixels[rows, columns])
                 probability[rows, columns][kept_rows, kept_columns] = tile[kept_rows, kept_columns]
-        return probability
+        return without_phantoms(probability, pixels)
 
     def _detect_tile(self, pixels: Image) -> Floats:
         height, width = pixels.shape[:2]

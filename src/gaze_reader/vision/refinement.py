@@ -17,6 +17,8 @@ HUGE_LINE_HEIGHT, LOWER = 36, 6
 # A fainter core may be several lines run together.
 SETTLED_SCORE = 0.75
 FAINT_PROBABILITY = 0.15
+# With less around it, the detector misses a word or finds only part of it.
+LEAST_SIDE = 2 * STRIDE
 # Square roots in sixteenths keep the search for fine print in bytes.
 ROOTS = (16 * np.sqrt(np.arange(256))).round().astype(np.uint8)
 FINE_PRINT = 28
@@ -24,7 +26,7 @@ FINE_PRINT = 28
 
 def refined(coarse: Floats, pixels: Image, detect: Callable[[Image], Floats]) -> Floats | None:
     """The map of `pixels`, which are twice as fine as `coarse`; None if nothing is in doubt."""
-    lines = settled_lines(coarse)
+    lines = [line for line in settled_lines(coarse) if not _may_be_a_paragraph(line)]
     huge_lines = [line for line in lines if line.height >= HUGE_LINE_HEIGHT]
     huge = covered(huge_lines, coarse.shape)
     settled = covered((line for line in lines if line not in huge_lines), coarse.shape)
@@ -60,6 +62,10 @@ def covered(lines: Iterable[TextLine], shape: tuple[int, ...]) -> Image:
     for line in lines:
         cv2.fillPoly(mask, [line.outline().round().astype(np.int32)], (1,))
     return mask.view(bool)
+
+
+def _may_be_a_paragraph(line: TextLine) -> bool:
+    return line.score < SURE_SCORE and line.length / 2 < line.height < 2 * HUGE_LINE_HEIGHT
 
 
 def _lies_within(line: TextLine, huge_lines: list[TextLine]) -> bool:
@@ -111,6 +117,6 @@ def _boxes(mask: Image) -> Iterator[tuple[slice, slice]]:
 
 
 def _grown(start: int, size: int) -> slice:
-    spare = -size % STRIDE
+    spare = max(-size % STRIDE, LEAST_SIDE - size)
     first = max(start - spare // 2, 0)
     return slice(first, first + size + spare)
