@@ -1,10 +1,11 @@
 """The reader with a simulated head, without ROS: a wide poster under faults, and photographs.
 
-python benchmarks/closed_loop.py [--data FOLDER] [poster] [photos]
+python benchmarks/closed_loop.py [--data FOLDER] [poster] [paper] [photos]
 """
 
 import argparse
 import sys
+import textwrap
 import time
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,10 +15,13 @@ from datasets import labelled
 from scoring import print_header, print_row, verbatim, word_f1
 
 from gaze_reader.head.kinematics import Mount
+from gaze_reader.language.lexicon import load_lexicon
+from gaze_reader.reading.events import Word
 from gaze_reader.sim.page import PASSAGE
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 from streams import (  # noqa: E402
+    PAPER_OPTIONS,
     Robot,
     camera_away,
     head_away,
@@ -61,6 +65,19 @@ def poster():
         print_row(name, f"{right}/{len(label)}", len(words) - right, f"{robot.head.time:.0f}")
 
 
+def paper():
+    """Every form of the verb lexicon, 22 to a page."""
+    verbs, words = list(load_lexicon("italian_verbs").words), []
+    for first in range(0, len(verbs), 22):
+        robot = Robot(options=PAPER_OPTIONS, mount=Mount(deadband=0.0))
+        events = robot.face(textwrap.fill(" ".join(verbs[first : first + 22]), 48), 1.3).run(300.0)
+        words += [event for event in events if isinstance(event, Word)]
+    right = sum(verbatim([word.text for word in words], verbs))
+    unseen = sum(len(word.predicted) for word in words) / sum(len(word.text) for word in words)
+    print_header("Configuration", "Right and in order", "Other words", "Letters predicted")
+    print_row("`paper`", f"{right}/{len(verbs)}", len(words) - right, f"{unseen:.0%}")
+
+
 def photos(data):
     samples = list(labelled(data / "scene-photos"))
     print_header(f"{len(samples)} photographs", "Word F1", "Unfinished after 60 s", "CPU s each")
@@ -78,11 +95,13 @@ def photos(data):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["poster", "photos"])
+    parser.add_argument("parts", nargs="*", default=["poster", "paper", "photos"])
     parser.add_argument("--data", type=Path, help="Folder that holds scene-photos.")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     if "poster" in args.parts:
         poster()
+    if "paper" in args.parts:
+        paper()
     if "photos" in args.parts and args.data:
         photos(args.data)

@@ -19,6 +19,7 @@ from gaze_reader.sim.settings import SimSettings
 from gaze_reader.sim.simulate import simulate
 
 RATE = 30
+PAPER_OPTIONS = {"language": "it", "planner": "map", "model": "italian_verbs", "fovea": 1}
 POSTER = """\
 Visitors must sign the book before entering this walled garden,
 where rare plants from five continents grow beside an old canal."""

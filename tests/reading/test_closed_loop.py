@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from stills import collage
 from streams import (
+    PAPER_OPTIONS,
     POSTER,
     Robot,
     camera_away,
@@ -66,8 +67,7 @@ def test_a_picture_that_is_never_still_does_not_make_each_turn_wait_out_the_pati
 
 def test_the_papers_configuration_follows_every_fixation_and_skips_letters():
     text = "parlare credo vediamo\nprendono guardi mettiamo"
-    paper = {"language": "it", "planner": "map", "model": "italian_verbs", "fovea": 1}
-    events = Robot(options=paper, mount=Mount(deadband=0.0)).face(text, 1.0).run()
+    events = Robot(options=PAPER_OPTIONS, mount=Mount(deadband=0.0)).face(text, 1.0).run()
     assert lines_of(events) == text.splitlines()
     assert sum(len(event.predicted) for event in events if isinstance(event, Word)) >= 10
 

@@ -33,6 +33,12 @@ def test_each_word_comes_once_and_in_order_from_a_card_that(motion):
     assert words_of(watch(filmed(partial(MOTIONS[motion], CARD), 3))) == TEXT.split()
 
 
+def test_text_that_never_stops_arriving_is_not_waited_for_without_end():
+    banner = card("The next train to Leeds leaves from platform four at noon\n", 22)
+    frames = filmed(lambda t: held(banner, 600 - 50 * t), 5.5)
+    assert words_of(watch(frames, fresh_reader()))[:2] == ["The", "next"]
+
+
 def test_frames_too_dim_to_read_singly_are_read_together():
     frames = list(filmed(lambda t: SHOWN, 3, brightness=0.04, noise=6.0))
     assert words_of(fresh_reader().read_image(frames[0].image)) != TEXT.split()

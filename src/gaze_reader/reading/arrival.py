@@ -15,6 +15,8 @@ from gaze_reader.vision.lines import SURE_SCORE
 # The wait ends once the text has not grown for this long.
 ARRIVAL_SECONDS = 0.7
 GROWTH = 1.03
+# Ahead of a driving robot, text never stops growing. A head can go and get it instead.
+LONGEST_WAIT, LONGEST_WAIT_WITH_A_HEAD = 10.0, 3.0
 # Working pixels from one look to the next.
 LEAST_DRIFT = 4.0
 
@@ -27,14 +29,16 @@ class Arrival:
         self.waiting = self._nearing = False
         self._drift: Points = np.zeros(2)
         self._scene: Scene | None = None
-        self._extent, self._grew_at = 0.0, 0.0
+        self._extent = self._grew_at = self._began = 0.0
 
     def note_step(self, before: View, view: View) -> None:
         """Take note of the movement between two looks, both placed on one chart."""
         self._drift, self._nearing = view.axis - before.axis, view.enlarges(before)
 
-    def is_under_way(self, scene: Scene, view: View) -> bool:
+    def is_under_way(self, scene: Scene, view: View, can_turn: bool) -> bool:
         feed = self._feed
+        if not self.waiting:
+            self._began = feed.now
         extent = sum(
             math.dist(*view.locate(line.spine[[0, -1]]))
             for line in scene.mosaic.lines
@@ -48,7 +52,8 @@ class Arrival:
             self._extent = extent
         self._scene, self._nearing = scene, False
         steady = not view.moving or feed.ended or feed.interval > SLIDE_SECONDS
-        return not steady and feed.now - self._grew_at < ARRIVAL_SECONDS
+        overdue = feed.now - self._began > (LONGEST_WAIT_WITH_A_HEAD if can_turn else LONGEST_WAIT)
+        return not (steady or overdue) and feed.now - self._grew_at < ARRIVAL_SECONDS
 
     def leaves_behind(self, view: View, turn: Turn) -> bool:
         way, speed = turn.wanted - view.axis, np.hypot(*self._drift)

@@ -42,7 +42,10 @@ class Loop:
         if not observer.has_scene:
             yield from self._first_look()
         while True:
-            yield from self._work(self.arrival.is_under_way(observer.scene, observer.view))
+            can_turn = self.steering.can_turn
+            yield from self._work(
+                self.arrival.is_under_way(observer.scene, observer.view, can_turn)
+            )
             self.state.activity = "resting"
             if not (yield from self._rest()):
                 return
@@ -68,12 +71,8 @@ class Loop:
             task = scene.agenda.next_task(view, can_turn, patient)
             if task is None:
                 break
-            if (
-                patient
-                and isinstance(task, Turn)
-                and not can_turn
-                and arrival.leaves_behind(view, task)
-            ):
+            drifts = patient and not can_turn
+            if drifts and isinstance(task, Turn) and arrival.leaves_behind(view, task):
                 scene.agenda.give_up(task)
                 continue
             if patient and (isinstance(task, Turn) or is_too_small(view, task.band)):
