@@ -7,11 +7,14 @@ import socket
 import subprocess
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
-pytest.importorskip("launch_ros", reason="needs launch_ros, which only a ROS 2 installation has")
+# Importing it would stop every later logger from reaching pytest's caplog.
+if not find_spec("launch_ros"):
+    pytest.skip("needs launch_ros, which only a ROS 2 installation has", allow_module_level=True)
 
 from ament_index_python import get_packages_with_prefixes
 from gaze_reader.ros.config import load_config
