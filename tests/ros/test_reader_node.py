@@ -63,9 +63,12 @@ def test_a_card_gives_words_lines_fixations_markers_a_picture_and_health(robot):
         "predicted",
         "novel",
     }
-    assert {f.header.frame_id for f in robot.fixations} == {"camera_optical_frame"}
+    assert {f.header.frame_id for f in robot.until(lambda: robot.fixations)} == {
+        "camera_optical_frame"
+    }
     robot.until(lambda: [m.text for a in markers for m in a.markers if m.text] == CARD.split())
     robot.until(lambda: pictures and np.ptp(decode(pictures[-1]), axis=2).max() > 50)
+    robot.until_reported("gaze_reader: reader", "resting")
     robot.until(
         lambda: "latency p95 (ms)" in [v.key for v in robot.health["gaze_reader: reader"].values]
     )
