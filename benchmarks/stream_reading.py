@@ -60,7 +60,7 @@ def dim(data):
     peer, cards = rapidocr(), list(printed(data, 40))
     total = sum(len(plain_words(label)) for _, label in cards)
     print_header("Light", "RapidOCR, one frame", "Still card", "Card in a hand")
-    for light in (0.072, 0.05):
+    for light in (0.07, 0.05):
         wrong = np.zeros(3)
         for picture, label in cards:
             shown = held(picture)
