@@ -55,8 +55,9 @@ class Loop:
         feed, observer = self.feed, self.observer
         view = yield from observer.take_view(moving=False)
         observer.begin_scene(view)
-        cut = any(is_cut(view, line) for line in observer.scene.mosaic.lines)
-        if feed.recorded or (cut and not self.steering.can_turn):
+        lines = observer.scene.mosaic.lines
+        poor = any(is_cut(view, line) or is_too_small(view, line) for line in lines)
+        if feed.recorded or (poor and not self.steering.can_turn):
             yield from feed.until(feed.now + WATCH_SECONDS)
             view.moving = bool(feed.thumbnail.changes(view.thumbnail).any())
 
