@@ -25,6 +25,12 @@
       </userTransports>
       <useBuiltinTransports>false</useBuiltinTransports>
       <builtin>
+        <!-- When the default five go unheard, discovery takes 3 s more. -->
+        <discovery_config>
+          <initialAnnouncements>
+            <count>30</count>
+          </initialAnnouncements>
+        </discovery_config>
         <!-- Naming a unicast locator turns multicast off. -->
         <metatrafficUnicastLocatorList>
           <locator/>

@@ -20,6 +20,14 @@
         <transport_id>network</transport_id>
       </userTransports>
       <useBuiltinTransports>false</useBuiltinTransports>
+      <builtin>
+        <!-- When the default five go unheard, discovery takes 3 s more. -->
+        <discovery_config>
+          <initialAnnouncements>
+            <count>30</count>
+          </initialAnnouncements>
+        </discovery_config>
+      </builtin>
     </rtps>
   </participant>
 </profiles>
