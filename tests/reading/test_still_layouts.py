@@ -125,3 +125,10 @@ def test_a_nearly_bare_card_is_not_taken_for_one_huge_letter(text, size, degrees
     room = np.full((720, 960), 70, np.uint8)
     room[120:600, 160:800] = collage(640, 480, (text, 300, 250, size))
     assert read_texts(turned(room, degrees)) == text.split()
+
+
+def test_a_pole_and_a_wheel_are_not_letters():
+    picture = np.full((480, 640), 220, np.uint8)
+    cv2.line(picture, (150, 200), (150, 260), 30, 8)
+    cv2.circle(picture, (450, 230), 28, 30, 7)
+    assert not read_texts(picture)

@@ -14,8 +14,7 @@ CLOSE_UP_HEIGHT, CLOSE_UP_LETTERS = 0.6, 0.5
 
 
 def is_credible(words: list[ReadWord], view: Located, line: TextLine) -> bool:
-    # A pattern reads as one letter again and again, so each letter counts once in a word.
-    letters = [len(set(filter(str.isalnum, word.text))) for word in words]
+    letters = [_telling_letters(word.text) for word in words]
     sure_letters = sum(count * word.confidence for count, word in zip(letters, words, strict=True))
     sure_line = line.score >= SURE_SCORE
     clear = sure_line or words[0].confidence >= CLEAR_WORD
@@ -31,6 +30,12 @@ def is_credible(words: list[ReadWord], view: Located, line: TextLine) -> bool:
 def deserves_a_fixation(letters: int, view: Located, line: TextLine) -> bool:
     """Whether a line in which a glance saw so many letters could still prove to be text."""
     return letters >= 2 or line.score >= SETTLED_SCORE or _is_close_up(view, line)
+
+
+def _telling_letters(text: str) -> int:
+    """A pattern reads as one letter again and again, and any pole or wheel as an I or an O."""
+    letters = set(filter(str.isalnum, text))
+    return 0 if len(letters) == 1 and letters < set("IilOo") else len(letters)
 
 
 def _is_close_up(view: Located, line: TextLine) -> bool:
