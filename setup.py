@@ -49,6 +49,7 @@ setup(
             "ros-trajectory-msgs",
             "ros-visualization-msgs",
         ],
+        "benchmarks": ["minisom"],
         "lint": ["mypy~=2.5.0", "ruff~=0.17.8", "types-PyYAML"],
         "mujoco": ["mujoco>=3.2"],
         "test": ["hypothesis", "pytest", "pytest-xdist", "selenium"],
