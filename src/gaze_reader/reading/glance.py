@@ -28,7 +28,7 @@ ACCENTED = Periphery(1.1, Acuity(32, 14.5))
 # For poor print, where the whole line tells a space, a comma or a capital better than one word.
 SLOW = Periphery(1.25, Acuity(48, 25), weight=2.0, lapse=0.05)
 # Mean doubt of a column, above which print is poor.
-SHAKY = 0.045
+SHAKY = 0.055
 # A letter that fills this many columns may be two of a kind, squeezed together.
 TWIN_COLUMNS = 3
 # So few letters give a glance nothing to measure them against.

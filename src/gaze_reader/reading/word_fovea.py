@@ -8,7 +8,7 @@ from gaze_reader.reading.glance import Stretch
 from gaze_reader.reading.word_belief import Sight, WordBelief
 from gaze_reader.reading.word_steps import View
 from gaze_reader.vision.cells import find_cells
-from gaze_reader.vision.lines import TextLine
+from gaze_reader.vision.lines import SURE_SCORE, TextLine
 from gaze_reader.vision.recognition import Acuity, Recogniser
 from gaze_reader.vision.strips import cut_strip, noise_ratio
 
@@ -27,6 +27,7 @@ LOOK_SECONDS = 0.2
 CASE_DOUBT = 0.02
 ACUITY_CELLS = 6.0
 SHORT_WORD = 3
+HOPELESS = 0.3
 # Noise above this share of the contrast is worth averaging away.
 NOISY = 0.04
 
@@ -67,7 +68,14 @@ class FoveatedWord:
         return (self.stretch.suspects | odd) & (self._looks == 0)
 
     def acuity(self) -> Floats:
+        if self._is_hopeless():
+            return np.zeros_like(self._acuity)
         return self._acuity * np.take(GAINS, self._looks_at_these_pixels(), mode="clip")
+
+    def _is_hopeless(self) -> bool:
+        """A doubtful line in which a look at every cell found nothing likely is seldom text."""
+        seen = self._line.score < SURE_SCORE and self._looks_at_these_pixels().all()
+        return bool(seen) and self.belief.candidates[0][1] < HOPELESS
 
     def seconds(self) -> Floats:
         return LOOK_SECONDS + self._view.seconds_to(self._line.at(self.stretch.cells))

@@ -38,14 +38,15 @@ def refined(coarse: Floats, pixels: Image, detect: Callable[[Image], Floats]) ->
     doubtful, settled, huge = (_doubled(mask) for mask in (doubtful, settled, huge))
     fine = np.zeros_like(kept)
     for box in _boxes(doubtful):
-        found = _without(detect(pixels[box]) * doubtful[box], settled[box], most_share=0.5)
+        found = detect(pixels[box]) * doubtful[box]
+        _drop_cores(found, settled[box], most_share=0.5)
         fine[box] = np.maximum(fine[box], found)
     if (huge & doubtful).any():
         inner = (line for line in trace_lines(TextMap(fine, 2)) if _lies_within(line, huge_lines))
         small_print = _doubled(covered(inner, coarse.shape))
-        kept = _without(kept, huge & small_print & ~settled, most_share=0)
-        fine = _without(fine, huge & ~small_print, most_share=0.5)
-    return np.maximum(kept, fine)
+        _drop_cores(kept, huge & small_print & ~settled, most_share=0)
+        _drop_cores(fine, huge & ~small_print, most_share=0.5)
+    return np.maximum(kept, fine, out=kept)
 
 
 def settled_lines(probability: Floats) -> list[TextLine]:
@@ -83,11 +84,12 @@ def _doubled(mask: Image) -> Image:
     return pixels.view(bool)
 
 
-def _without(probability: Floats, known: Image, most_share: float) -> Floats:
-    """Drop the cores that have more than `most_share` of their area on lines already `known`."""
-    _, labels = cv2.connectedComponents((probability > FAINT_PROBABILITY).astype(np.uint8))
-    on_known = np.bincount(labels.ravel(), known.ravel()) > most_share * np.bincount(labels.ravel())
-    return np.where(on_known[np.asarray(labels, np.intp)], 0, probability)
+def _drop_cores(probability: Floats, known: Image, most_share: float) -> None:
+    """Erase the cores that have more than `most_share` of their area on what is `known`."""
+    in_core = probability > FAINT_PROBABILITY
+    labels = np.asarray(cv2.connectedComponents(in_core.view(np.uint8))[1][in_core], np.intp)
+    on_known = np.bincount(labels, known[in_core]) > most_share * np.bincount(labels)
+    probability[in_core] *= ~on_known[labels]
 
 
 def _fine_print(pixels: Image) -> Image:
