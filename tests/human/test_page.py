@@ -6,7 +6,10 @@ from gaze_reader.errors import GazeReaderError
 from gaze_reader.human.page import lay_out
 
 
-@given(st.text("ab. \n\r\t\x0c\x1c\xa0\u2028é").filter(lambda text: bool(text.split())), st.integers(1, 12))
+@given(
+    st.text("ab. \n\r\t\x0c\x1c\xa0\u2028é").filter(lambda text: bool(text.split())),
+    st.integers(1, 12),
+)
 def test_every_token_is_set_once_on_lines_that_fit(text, width):
     lines = lay_out(text, width)
     assert [token.text for line in lines for token in line.tokens] == text.split()

@@ -36,6 +36,8 @@ FEWEST_LETTERS = 2
 SURE_SPACE = 0.8
 # A space is this many times the usual gap between letters, plus this share of the line's height.
 SPACE_GAPS, SPACE_HEIGHTS = 1.3, 0.08
+# As a share of the other spaces on its line.
+NARROWEST_SPACE = 0.67
 LONGEST_STRETCH = 16
 
 
@@ -118,6 +120,7 @@ def _sure_spaces(probability: Floats, widths: Floats) -> Ints:
     read = probability > SURE_SPACE
     usual = np.median(widths[~read]) if (~read).any() else 0.0
     sure = read & (widths > SPACE_GAPS * usual + SPACE_HEIGHTS)
+    sure &= widths > NARROWEST_SPACE * (np.median(widths[sure]) if sure.any() else 0)
     last = 0
     for index in np.flatnonzero(read).tolist():
         if sure[index] or index - last > LONGEST_STRETCH:

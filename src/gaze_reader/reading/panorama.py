@@ -11,7 +11,7 @@ from gaze_reader.reading.mosaic import Mosaic
 class Panorama:
     """Stands in for a view, until the mosaic next changes."""
 
-    scale, exposures = 1.0, 1
+    scale, exposures, is_live = 1.0, 1, False
 
     def __init__(self, mosaic: Mosaic) -> None:
         self._mosaic = mosaic

@@ -41,6 +41,7 @@ class _Eye:
     view: View
     gaze: Gaze
     follows: bool = False
+    is_live = True
 
     @property
     def image(self) -> Image:

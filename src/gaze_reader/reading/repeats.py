@@ -57,8 +57,15 @@ def resembles(new: list[ReadWord], old: list[ReadWord], share: float) -> bool:
 def _alignment(new: list[ReadWord], old: list[ReadWord]) -> dict[int, int]:
     """Which of the old words each new one is, in order."""
     pairs: dict[int, int] = {}
-    matcher = SequenceMatcher(None, [*map(_key, new)], [*map(_key, old)], autojunk=False)
-    for _, new_start, new_end, old_start, old_end in matcher.get_opcodes():
+    now, then = [*map(_key, new)], [*map(_key, old)]
+    matcher = SequenceMatcher(None, now, then, autojunk=False)
+    for kind, new_start, new_end, old_start, old_end in matcher.get_opcodes():
+        same_letters = "".join(now[new_start:new_end]) == "".join(then[old_start:old_end])
+        if kind == "replace" and same_letters:
+            # Only a space was read differently.
+            for index in range(new_start, new_end):
+                pairs[index] = min(old_start + index - new_start, old_end - 1)
+            continue
         for index in range(new_start, new_end):
             at_a_gap = index in (0, len(new) - 1) or old_end - old_start > new_end - new_start
             for was in range(old_start, old_end):

@@ -5,19 +5,20 @@ from dataclasses import replace
 
 from gaze_reader.reading.credibility import deserves_a_fixation
 from gaze_reader.reading.glance import SLOW, Periphery, Stretch, glance, is_shaky
-from gaze_reader.reading.word_steps import Look
+from gaze_reader.reading.word_steps import Look, View
 from gaze_reader.vision.bands import ink_span
 from gaze_reader.vision.lines import TextLine
 from gaze_reader.vision.recognition import Recogniser
 from gaze_reader.vision.strips import Located, runs_off_image
 
-GLANCE_HEIGHTS = 32
+# In line heights. Long glances waste the least on cut words, and short ones answer sooner.
+STILL_GLANCE, LIVE_GLANCE = 32, 8
 # What runs on for longer without a space is a pattern, and would cost its length squared.
 LONGEST_WORD_HEIGHTS = 100
 
 
 def sweep(
-    view: Located,
+    view: View,
     line: TextLine,
     recogniser: Recogniser,
     periphery: Periphery,
@@ -29,7 +30,7 @@ def sweep(
     free_start = not (cut_start or resumes)
     first, last = ink_span(view, line)
     first, last = first if free_start else 0.0, line.length if cut_end else last
-    start, reach = first, GLANCE_HEIGHTS * line.height
+    start, reach = first, (LIVE_GLANCE if view.is_live else STILL_GLANCE) * line.height
     while start < last:
         end = last if last - start < 1.3 * reach else start + reach
         yield Look(line.at(min(start + 2 * line.height, (start + end) / 2)), foveal=False)

@@ -1,5 +1,7 @@
 """One stretch of print under a fovea: the noisy belief that the bayes planner reads from."""
 
+import re
+
 import numpy as np
 
 from gaze_reader.arrays import Floats
@@ -7,7 +9,7 @@ from gaze_reader.planning.planner import Guess
 from gaze_reader.reading.glance import Stretch
 from gaze_reader.reading.word_belief import Sight, WordBelief
 from gaze_reader.reading.word_steps import View
-from gaze_reader.vision.cells import find_cells
+from gaze_reader.vision.cells import Cell, find_cells
 from gaze_reader.vision.lines import SURE_SCORE, TextLine
 from gaze_reader.vision.recognition import Acuity, Recogniser
 from gaze_reader.vision.strips import cut_strip, noise_ratio
@@ -81,15 +83,25 @@ class FoveatedWord:
         return LOOK_SECONDS + self._view.seconds_to(self._line.at(self.stretch.cells))
 
     def settle_case(self) -> None:
-        """Where only the size of the first letter is in doubt, measure it against its line."""
-        text = self.belief.candidates[0][0]
-        other = text[:1].swapcase() + text[1:]
-        if other == text or dict(self.belief.candidates).get(other, 0) < CASE_DOUBT:
-            return
-        cells = [cell for word in find_cells(self._view, self._line) for cell in word]
-        first = next((cell for cell in cells if cell.centre > self.stretch.ink[0]), None)
-        if first and first.width < self._line.height and first.cased(text[0]) != text[0]:
-            self.belief.exchange(text, other)
+        """Where only the size of a word's first letter is in doubt, measure it against its line."""
+        for word in re.finditer(r"\S+", self.belief.candidates[0][0]):
+            text, at = self.belief.candidates[0][0], word.start()
+            other = text[:at] + text[at].swapcase() + text[at + 1 :]
+            if other == text or dict(self.belief.candidates).get(other, 0) < CASE_DOUBT:
+                continue
+            cell = self._first_cell(letters_before=at - text.count(" ", 0, at))
+            if cell and cell.width < self._line.height and cell.cased(text[at]) != text[at]:
+                self.belief.exchange(text, other)
+
+    def _first_cell(self, letters_before: int) -> Cell | None:
+        """The ink of the letter that starts a word, so many letters into the stretch."""
+        words = find_cells(self._view, self._line)
+        if not letters_before:
+            cells = (cell for word in words for cell in word)
+            return next((cell for cell in cells if cell.centre > self.stretch.ink[0]), None)
+        place = np.take(self.stretch.cells, letters_before, mode="clip")
+        starts = (word[0] for word in words)
+        return next((c for c in starts if abs(c.centre - place) < self._line.height / 2), None)
 
     def is_noisy(self) -> bool:
         return noise_ratio(self._view, self._line, self.stretch.start, self.stretch.end) > NOISY

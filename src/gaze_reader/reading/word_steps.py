@@ -17,6 +17,10 @@ class View(Located, Protocol):
     def exposures(self) -> int:
         """How many aligned frames are averaged in `image`."""
 
+    @property
+    def is_live(self) -> bool:
+        """Whether a head may be waiting for the next look."""
+
     def seconds_to(self, points: Points) -> Floats:
         """How long the head needs before each point can be looked at."""
 
@@ -27,6 +31,7 @@ class StillView:
 
     image: Image
     exposures: int = 1
+    is_live = False
 
     def locate(self, points: Points) -> Points:
         return points
