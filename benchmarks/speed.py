@@ -103,7 +103,7 @@ def time_planning(data: Path) -> None:
             for sample in samples:
                 read(reader, sample.image)
             results.append(f"{1000 * np.percentile(times, 95):.1f} ms")
-        print_row(f"{len(lexicon):,} words", *results)
+        print_row(f"{round(len(lexicon), -3):,} words", *results)
 
 
 if __name__ == "__main__":
