@@ -76,6 +76,10 @@ def is_too_small(view: View, line: TextLine) -> bool:
     return height < LEGIBLE_HEIGHT and line.length > WORDY * line.height
 
 
+def is_poorly_shown(view: View, line: TextLine) -> bool:
+    return is_cut(view, line) or is_too_small(view, line)
+
+
 def _is_blank(view: View | Panorama, line: TextLine, edge: float, inwards: int) -> bool:
     """Whether there is a space between the view's edge and the print."""
     along = edge + inwards * samples(0, 2 * line.height)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gaze_reader.reading.agenda import Turn
 from gaze_reader.reading.arrival import Arrival
-from gaze_reader.reading.cuts import is_cut, is_too_small
+from gaze_reader.reading.cuts import is_poorly_shown, is_too_small
 from gaze_reader.reading.events import SceneRead
 from gaze_reader.reading.feed import SLIDE_SECONDS, WATCH_SECONDS, Feed, Routine
 from gaze_reader.reading.gaze import TELLING, Gaze
@@ -56,7 +56,7 @@ class Loop:
         view = yield from observer.take_view(moving=False)
         observer.begin_scene(view)
         lines = observer.scene.mosaic.lines
-        poor = any(is_cut(view, line) or is_too_small(view, line) for line in lines)
+        poor = any(is_poorly_shown(view, line) for line in lines)
         if feed.recorded or (poor and not self.steering.can_turn):
             yield from feed.until(feed.now + WATCH_SECONDS)
             view.moving = bool(feed.thumbnail.changes(view.thumbnail).any())

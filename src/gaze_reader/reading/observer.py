@@ -5,7 +5,7 @@ import numpy as np
 
 from gaze_reader.arrays import Image
 from gaze_reader.head.camera import Camera
-from gaze_reader.reading.cuts import is_cut, is_too_small
+from gaze_reader.reading.cuts import is_poorly_shown
 from gaze_reader.reading.feed import Feed, Routine
 from gaze_reader.reading.gaze import Gaze
 from gaze_reader.reading.lens import estimate_barrel, with_barrel
@@ -101,9 +101,7 @@ class Observer:
         """Whether going on to `view` drops a chart with unread text that may not be seen again."""
         unread = self.scene.agenda.unread_lines()
         if not placed:
-            return not all(
-                is_cut(self.view, line) or is_too_small(self.view, line) for line in unread
-            )
+            return not all(is_poorly_shown(self.view, line) for line in unread)
         gone = not all(view.shows(line.spine).all() for line in unread)
         return gone and not self.scene.suits(view, turned=False)
 

@@ -31,14 +31,14 @@ def cut_strip(
     """
     middle = (start + end) / 2
     top, bottom = view.locate(np.array([line.at(middle, -grow / 2), line.at(middle, grow / 2)]))
+    image_rows = np.hypot(*(bottom - top))
     aspect = (end - start) / (line.height * grow)
     # Small print is sampled finely at once, since a second interpolation would blur it.
-    height = rows or int(np.clip(np.hypot(*(bottom - top)), 48, TALLEST_STRIP))
+    height = rows or int(np.clip(image_rows, 48, TALLEST_STRIP))
     width = int(np.clip(round(height * aspect), 2, WIDEST_STRIP))
     along = start + (np.arange(width) + 0.5) * (end - start) / width
     tops, bottoms = (view.locate(line.at(along, side * grow / 2)) for side in (-1, 1))
-    step = np.hypot(*(bottom - top)) / height
-    patch, (tops, bottoms) = _patch(view.image, np.array([tops, bottoms]), step)
+    patch, (tops, bottoms) = _patch(view.image, np.array([tops, bottoms]), image_rows / height)
     shares = ((np.arange(height, dtype=np.float32) + 0.5) / height)[:, None]
     grid = (tops.ravel() + shares * (bottoms - tops).ravel()).reshape(height, width, 2)
     return cv2.remap(patch, grid, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
