@@ -32,7 +32,6 @@ setup(
         "pillow",
         "platformdirs",
         "pocketsphinx>=5",
-        "protobuf",
         "pytesseract",
         "pyyaml",
         "rapidocr>=3.10,<3.11",

@@ -85,7 +85,7 @@ def glance(
     suspect = np.isin(letters, centres[runs >= TWIN_COLUMNS]) | (len(letters) <= FEWEST_LETTERS)
 
     ink = InkProfile(strip, start, end)
-    middles, widths = np.array([ink.gap(*pair) for pair in pairwise(cells)]).reshape(-1, 2).T
+    middles, widths = ink.gaps(cells)
     log_no_space = np.r_[0, np.cumsum(np.log(np.maximum(1 - columns[:, SPACE], 1e-9)))]
     spaces = _sure_spaces(
         1 - np.exp(np.diff(log_no_space[letters.astype(int)])), widths / line.height
@@ -104,12 +104,16 @@ def glance(
             periphery,
         )
         for (left, right), own, part in zip(
-            pairwise([start, *middles[spaces], end]),
-            np.split(np.arange(len(cells)), spaces + 1),
-            np.split(np.arange(len(columns)), splits),
+            pairwise([start, *middles[spaces].tolist(), end]),
+            _slices(spaces + 1),
+            _slices(splits),
             strict=True,
         )
     ]
+
+
+def _slices(cuts: Ints) -> list[slice]:
+    return [slice(*ends) for ends in pairwise([None, *cuts.tolist(), None])]
 
 
 def _sure_spaces(probability: Floats, widths: Floats) -> Ints:

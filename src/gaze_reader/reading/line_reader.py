@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Protocol
 
-import numpy as np
-
 from gaze_reader.language.word_prior import WordPrior
 from gaze_reader.planning.planner import Guess, NoisyBelief, Planner
 from gaze_reader.reading.credibility import is_credible
@@ -94,13 +92,13 @@ class PeripheralLineReader:
     ) -> Iterator[Step]:
         previous = None
         for stretch in stretches:
-            history = history_after(self._history, previous.best().text if previous else "")
+            history = history_after(self._history, previous.text if previous else "")
             belief = WordBelief(self.prior, self._classes, self._recogniser.alphabet, history)
             word = FoveatedWord(view, line, stretch, belief, self._fovea)
             yield from self._settle(line, word)
             if previous:
                 # The word just read may cast doubt on the one before it, and send the gaze back.
-                previous.belief.hear_following(word.best().text)
+                previous.belief.hear_following(word.text)
                 yield from self._fixate(line, previous)
                 yield from self._report(view, line, previous)
             previous = word
@@ -126,25 +124,26 @@ class PeripheralLineReader:
     def _report(self, view: View, line: TextLine, word: FoveatedWord) -> Iterator[ReadWord]:
         word.belief.prefer_latin()
         word.settle_case()
-        text = word.best().text
+        text = word.text
         self._history = history_after(self._history, text)
         if word.belief.is_foreign():
             return
         start, end = word.stretch.ink
-        edges = np.linspace(start, end, len(text) + 1)
+        letter_width = (end - start) / max(len(text), 1)
         first, fixations = 0, word.fixations
         for printed in text.split():
             last = first + len(printed)
+            left, right = start + first * letter_width, start + last * letter_width
             confidence = word.belief.probability_of(printed)
-            if runs_off_image(view, line, edges[first], edges[last]):
+            if runs_off_image(view, line, left, right):
                 confidence *= WHOLE_AT_THE_EDGE
             if end - start > (len(text) + 0.3) * WIDEST_LETTER * line.height:
                 confidence *= PARTLY_READ
             yield ReadWord(
                 printed,
                 confidence,
-                line.between(edges[first], edges[last]).outline(0.85),
-                word.stretch.end if last == len(text) else edges[last : last + 2].mean(),
+                line.between(left, right).outline(0.85),
+                word.stretch.end if last == len(text) else right + letter_width / 2,
                 fixations,
                 (),
                 self.prior.is_novel(printed),

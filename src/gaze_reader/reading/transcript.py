@@ -1,6 +1,7 @@
 """Words as they are reported: numbered by line, with each line given again once it is finished."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil, floor
 
 import numpy as np
 
@@ -20,13 +21,11 @@ class Transcript:
     def word(self, read: ReadWord, view: Located) -> Word:
         self.words += 1
         self.open_line.append(read)
-        outline = np.clip(view.locate(read.outline), 0, view.image.shape[1::-1])
-        left, top = np.floor(outline.min(axis=0)).astype(int).tolist()
-        right, bottom = np.ceil(outline.max(axis=0)).astype(int).tolist()
+        xs, ys = np.clip(view.locate(read.outline), 0, view.image.shape[1::-1]).T.tolist()
         return Word(
             read.text,
             float(read.confidence),
-            (left, top, right, bottom),
+            (floor(min(xs)), floor(min(ys)), ceil(max(xs)), ceil(max(ys))),
             self._lines,
             read.fixations,
             read.predicted,

@@ -1,6 +1,7 @@
 """One stretch of print under a fovea: the noisy belief that the bayes planner reads from."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -34,6 +35,16 @@ HOPELESS = 0.3
 NOISY = 0.04
 
 
+@lru_cache(64)
+def _fovea_over(cell_count: int, fovea: int) -> tuple[Floats, Floats]:
+    """For a look at each cell, which cells are in the fovea, and how well it shows them."""
+    cells = np.arange(cell_count)
+    distance = cells[None] - cells[:, None]
+    width = fovea or 2 * cell_count
+    inside = (distance >= -((width - 1) // 2)) & (distance <= width // 2)
+    return inside, inside * np.exp(-((distance / ACUITY_CELLS) ** 2))
+
+
 class FoveatedWord:
     def __init__(
         self,
@@ -46,20 +57,20 @@ class FoveatedWord:
         self.stretch, self.belief = stretch, belief
         self.fixations = 0
         self._view, self._line = view, line
-        cells = np.arange(len(stretch.cells))
-        distance = cells[None] - cells[:, None]
-        width = fovea or 2 * len(cells)
-        self._in_fovea = (distance >= -((width - 1) // 2)) & (distance <= width // 2)
-        self._acuity = self._in_fovea * np.exp(-((distance / ACUITY_CELLS) ** 2))
-        self._looks = np.zeros(len(cells), int)
+        self._in_fovea, self._acuity = _fovea_over(len(stretch.cells), fovea)
+        self._looks = np.zeros(len(stretch.cells), int)
         self._exposures = view.exposures
         self._columns, self._centres = stretch.columns, stretch.column_centres
         periphery = stretch.periphery
         belief.see(Sight(stretch.columns, periphery.weight * view.exposures, periphery.lapse))
 
+    @property
+    def text(self) -> str:
+        return self.belief.candidates[0][0]
+
     def best(self) -> Guess:
         text, probability = self.belief.candidates[0]
-        return Guess(text, probability * (1 - UNCHECKED) ** self._suspects().any())
+        return Guess(text, probability * (1 - UNCHECKED * any(self._suspects().tolist())))
 
     def doubt(self) -> Floats:
         return self.belief.doubt(len(self._looks)) + self._suspects() / 2
@@ -84,8 +95,8 @@ class FoveatedWord:
 
     def settle_case(self) -> None:
         """Where only the size of a word's first letter is in doubt, measure it against its line."""
-        for word in re.finditer(r"\S+", self.belief.candidates[0][0]):
-            text, at = self.belief.candidates[0][0], word.start()
+        for word in re.finditer(r"\S+", self.text):
+            text, at = self.text, word.start()
             other = text[:at] + text[at].swapcase() + text[at + 1 :]
             if other == text or dict(self.belief.candidates).get(other, 0) < CASE_DOUBT:
                 continue

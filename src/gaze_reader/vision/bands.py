@@ -6,7 +6,7 @@ import numpy as np
 from gaze_reader.arrays import Floats
 from gaze_reader.vision.lines import TextLine
 from gaze_reader.vision.pixels import percentiles
-from gaze_reader.vision.strips import Located, cut_strip, stroke_energy
+from gaze_reader.vision.strips import Located, stroke_energy
 
 SEARCH = 1.2
 BODY_LEVEL, INK_LEVEL = 0.5, 0.15
@@ -19,7 +19,7 @@ STROKE_LEVEL = 0.4
 
 
 def fit_band(view: Located, line: TextLine) -> TextLine:
-    energy = stroke_energy(cut_strip(view, line, 0, line.length, SEARCH, rows=40))
+    energy = stroke_energy(view, line, 0, line.length, SEARCH, rows=40)
     # The root mean square lets a few ascenders show in a long line.
     profile = np.sqrt(np.mean(energy**2, axis=1))
     rows = len(profile)
@@ -39,9 +39,9 @@ def fit_band(view: Located, line: TextLine) -> TextLine:
 def ink_span(view: Located, line: TextLine) -> tuple[float, float]:
     """The arc lengths to read between: past the line's ends where the detector cut a letter off."""
     spare = LONGEST_EXTENSION * line.height
-    strip = cut_strip(view, line, -spare, line.length + spare, rows=24)
-    rows, width = strip.shape[:2]
-    energy = stroke_energy(strip)[rows // 4 : -rows // 4].mean(axis=0)
+    strip = stroke_energy(view, line, -spare, line.length + spare, 1.0, rows=24)
+    rows, width = strip.shape
+    energy = strip[rows // 4 : -rows // 4].mean(axis=0)
     ends = round(width * spare / (line.length + 2 * spare))
     quiet, busy = percentiles(energy[ends:-ends], 10, 90)
     stroke = (energy > quiet + STROKE_LEVEL * (busy - quiet)).astype(np.uint8)

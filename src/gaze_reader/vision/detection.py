@@ -8,7 +8,7 @@ import numpy as np
 
 from gaze_reader.arrays import Floats, Image
 from gaze_reader.vision.lines import SURE_SCORE, TextLine, TextMap, trace_lines
-from gaze_reader.vision.networks import STRIDE, Network, model_file
+from gaze_reader.vision.networks import STRIDE, Network, prepared_file
 from gaze_reader.vision.phantoms import without_phantoms
 from gaze_reader.vision.pixels import resized, stretched
 from gaze_reader.vision.refinement import covered, refined, settled_lines
@@ -24,7 +24,7 @@ TALLEST_CROP, WIDEST_CROP = 200, 20
 
 class Detector:
     def __init__(self, models: str = "") -> None:
-        self._network = Network(model_file("det", models))
+        self._network = Network(prepared_file("det", models))
 
     def lines(self, image: Image) -> list[TextLine]:
         """The lines of a whole picture, which may be a crop that holds nothing but one."""

@@ -24,22 +24,26 @@ class InkProfile:
         self._gap_starts, self._gap_ends = start + self._step * turns.reshape(-1, 2).T
 
     def _within(self, start: float, end: float) -> slice:
-        first, last = np.searchsorted(self._positions, [start, end])
+        first, last = self._positions.searchsorted([start, end]).tolist()
         first = min(first, len(self._positions) - 1)
         return slice(first, max(last, first + 1))
 
-    def gap(self, start: float, end: float) -> tuple[float, float]:
-        """The middle and the width of the widest gap between the letters at two positions."""
-        overlap = np.minimum(self._gap_ends, end) - np.maximum(self._gap_starts, start)
-        if overlap.max(initial=0) <= 0:
-            part = self._within(start, end)
-            return float(self._positions[part][np.argmin(self._level[part])]), 0.0
-        widest = np.argmax(overlap)
-        left, right = self._gap_starts[widest], self._gap_ends[widest]
-        return float(np.clip((left + right) / 2, start, end)), float(overlap[widest])
+    def gaps(self, cells: Floats) -> tuple[Floats, Floats]:
+        """The middle and the width of the widest gap between each two neighbouring cells."""
+        starts, ends = cells[:-1], cells[1:]
+        overlap = np.minimum(self._gap_ends, ends[:, None])
+        overlap -= np.maximum(self._gap_starts, starts[:, None])
+        widths, middles = overlap.max(axis=1, initial=0), starts.copy()
+        if widths.any():
+            widest = overlap.argmax(axis=1)
+            middles = ((self._gap_starts + self._gap_ends)[widest] / 2).clip(starts, ends)
+        for touching in np.flatnonzero(widths == 0).tolist():
+            part = self._within(starts[touching], ends[touching])
+            middles[touching] = self._positions[part][self._level[part].argmin()]
+        return middles, widths
 
     def extent(self, start: float, end: float, cells: Floats) -> tuple[float, float]:
         """The first and last ink between two positions, which surround `cells`."""
         part = self._within(start, end)
-        inked = np.r_[self._positions[part][self._level[part] > INK_LEVEL], cells]
-        return float(inked.min() - self._step), float(inked.max() + self._step)
+        inked = self._positions[part][self._level[part] > INK_LEVEL].tolist() + cells.tolist()
+        return float(min(inked) - self._step), float(max(inked) + self._step)

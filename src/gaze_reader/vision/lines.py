@@ -96,7 +96,7 @@ class TextLine:
     def outline(self, thickness: float = 1.0) -> Points:
         """A polygon, clockwise from the top of the start, around `thickness` of the height."""
         half = self._across * thickness / 2
-        return np.vstack([self.spine - half, (self.spine + half)[::-1]])
+        return np.concatenate([self.spine - half, (self.spine + half)[::-1]])
 
 
 def trace_lines(text_map: TextMap) -> list[TextLine]:
@@ -109,7 +109,7 @@ def trace_lines(text_map: TextMap) -> list[TextLine]:
 
 
 def _trace(probability: Floats, origin: Points, threshold: float) -> Iterator[TextLine]:
-    cores = (probability > threshold).astype(np.uint8)
+    cores = (probability > threshold).view(np.uint8)
     for contour in cv2.findContours(cores, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         left, top, width, height = cv2.boundingRect(contour)
         inside = np.zeros((height, width), np.uint8)
@@ -118,11 +118,11 @@ def _trace(probability: Floats, origin: Points, threshold: float) -> Iterator[Te
             probability[top : top + height, left : left + width] * inside,
             origin + (left, top),
         )
-        rows, columns = np.nonzero(own > threshold)
-        score = float(own[rows, columns].mean())
-        if score < LEAST_SCORE or len(rows) < LEAST_CORE_PIXELS:
+        core = (own > threshold).view(np.uint8)
+        pixels, score = cv2.findNonZero(core).reshape(-1, 2), cv2.mean(own, core)[0]
+        if score < LEAST_SCORE or len(pixels) < LEAST_CORE_PIXELS:
             continue
-        spine, heights, filled = _fit_band(np.column_stack([columns, rows]))
+        spine, heights, filled = _fit_band(pixels)
         spine += corner
         # A band with a hollow in it is two lines with a bridge, which a higher threshold breaks.
         parts = list(_trace(own, corner, threshold + 0.2)) if filled < LEAST_FILLED else []
@@ -132,10 +132,11 @@ def _trace(probability: Floats, origin: Points, threshold: float) -> Iterator[Te
 def _fit_band(pixels: Points) -> tuple[Points, Floats, float]:
     """The spine and heights of the band around a core, and how much of its core is filled."""
     area, pixels = len(pixels), pixels[:: len(pixels) // ENOUGH_PIXELS | 1]
-    centre = pixels.mean(axis=0)
-    forward = _direction(pixels - centre)
+    centre = np.ones(len(pixels)) @ pixels / len(pixels)
+    centred = pixels - centre
+    forward = _direction(centred)
     down = np.array([-forward[1], forward[0]])
-    along, across = (pixels - centre) @ forward, (pixels - centre) @ down
+    along, across = centred @ forward, centred @ down
     start, end = along.min() - 0.5, along.max() + 0.5
     length = end - start
     aspect = length**2 / area

@@ -29,7 +29,7 @@ def percentiles(values: Floats, *ranks: float) -> Floats:
 
 def stretched(image: Image, most_gain: float = 12.0) -> Image:
     """Spread a dim or washed-out image over the range that the networks were trained on."""
-    counts = cv2.calcHist([np.ascontiguousarray(image).reshape(-1, 1)], [0], None, [256], [0, 256])
+    counts = cv2.calcHist([image.reshape(len(image), -1)], [0], None, [256], [0, 256])
     # Few enough are clipped that one small word on a blank wall still sets the range.
     clipped = min(0.002 * image.size, MOST_CLIPPED)
     dark, light = np.searchsorted(np.cumsum(counts), [clipped, image.size - clipped])

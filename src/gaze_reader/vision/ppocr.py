@@ -1,25 +1,20 @@
 """The PP-OCR recogniser, cut down to Latin letters and run in 8-bit integers."""
 
-import hashlib
-from pathlib import Path
-
 import numpy as np
 
 from gaze_reader.arrays import Floats, Image
-from gaze_reader.storage import atomic_write, cache_path
-from gaze_reader.vision.networks import Network, model_file
+from gaze_reader.vision.networks import Network, prepared_file
 from gaze_reader.vision.pixels import letter_count, resized, stretched
 from gaze_reader.vision.recognition import FOREIGN, RESERVED, Acuity
 
 COLUMN_PIXELS = 8
 # On an East Asian character, every class that the network has kept scores below this.
 UNKNOWN_LOGIT = 1.5
-REWRITE_VERSION = 2
 
 
 class PpocrRecogniser:
     def __init__(self, models: str = "") -> None:
-        self._network = Network(_rewritten(model_file("rec", models)))
+        self._network = Network(prepared_file("rec", models))
         self.alphabet = RESERVED + self._network.metadata["letters"]
 
     def columns(self, strip: Image, acuity: Acuity) -> Floats:
@@ -30,17 +25,3 @@ class PpocrRecogniser:
         logits = np.insert(own, FOREIGN, others.max(axis=1, initial=UNKNOWN_LOGIT), axis=1)
         weights = np.exp(logits - logits.max(axis=1, keepdims=True))
         return weights / weights.sum(axis=1, keepdims=True)
-
-
-def _rewritten(source: Path) -> Path:
-    """The cached network, made on first use."""
-    status = source.stat()
-    identity = f"{REWRITE_VERSION} {source.resolve()} {status.st_size} {status.st_mtime_ns}"
-    path = cache_path(f"recogniser-{hashlib.sha256(identity.encode()).hexdigest()[:16]}.onnx")
-    if not path.exists():
-        from gaze_reader.vision.ppocr_rewrite import latin_recogniser
-        from gaze_reader.vision.quantization import quantized
-
-        with atomic_write(path) as file:
-            file.write(quantized(latin_recogniser(source)).SerializeToString())
-    return path

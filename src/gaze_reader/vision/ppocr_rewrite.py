@@ -1,17 +1,22 @@
-"""Rewrite a PP-OCR recogniser to accept low strips and to score few classes."""
+"""Rewrite the PP-OCR networks for speed. The recogniser takes low strips, and has few classes."""
 
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
-from google.protobuf.message import DecodeError
 from onnx.numpy_helper import from_array, to_array
 
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.vision.quantization import quantized
 from gaze_reader.vision.recognition import is_latin_print
+from gaze_reader.vision.streamlining import streamlined
 
 FIRST_EAST_ASIAN = "\u2e80"
+
+
+def quick_detector(source: Path) -> onnx.ModelProto:
+    return streamlined(source, "Gelu")
 
 
 def latin_recogniser(source: Path) -> onnx.ModelProto:
@@ -19,8 +24,8 @@ def latin_recogniser(source: Path) -> onnx.ModelProto:
 
     East Asian characters, which are nine tenths of the output layer, are left out.
     """
+    model = streamlined(source, "FastGelu")
     try:
-        model = onnx.load(source)
         characters = {item.key: item.value for item in model.metadata_props}["character"]
         # The model's classes are the blank, its characters and the space.
         classes = dict(enumerate(characters.splitlines(), start=1))
@@ -28,18 +33,19 @@ def latin_recogniser(source: Path) -> onnx.ModelProto:
         others = [i for i, text in classes.items() if i not in latin and text < FIRST_EAST_ASIAN]
         _keep_classes(model.graph, [0, -1, *latin, *others])
         _accept_any_height(model.graph)
-    except (DecodeError, LookupError, ValueError, StopIteration) as error:
+    except (LookupError, ValueError, StopIteration) as error:
         raise GazeReaderError(
             f"{source} is not a PP-OCR recogniser that lists its characters ({error!r})"
         ) from error
     onnx.helper.set_model_props(model, {"letters": "".join(latin.values())})
-    return model
+    return quantized(model)
+
+
+REWRITES = {"det": quick_detector, "rec": latin_recogniser}
 
 
 def _keep_classes(graph: Any, kept: list[int]) -> None:
-    tensors = {tensor.name: tensor for tensor in graph.initializer} | {
-        node.output[0]: node.attribute[0].t for node in graph.node if node.op_type == "Constant"
-    }
+    tensors = {tensor.name: tensor for tensor in graph.initializer}
     nodes = list(graph.node)
     product = max(index for index, node in enumerate(nodes) if node.op_type == "MatMul")
     total = next(index for index in range(product, len(nodes)) if nodes[index].op_type == "Add")
@@ -47,7 +53,7 @@ def _keep_classes(graph: Any, kept: list[int]) -> None:
         tensor = tensors[node.input[1]]
         tensor.CopyFrom(from_array(np.take(to_array(tensor), kept, axis=-1), tensor.name))
     logits = nodes[total].output[0]
-    del graph.node[total + 1 :], graph.output[:], graph.value_info[:]
+    del graph.node[total + 1 :], graph.output[:]
     graph.output.append(onnx.helper.make_tensor_value_info(logits, onnx.TensorProto.FLOAT, None))
 
 

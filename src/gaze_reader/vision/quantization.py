@@ -1,24 +1,24 @@
 """Run a network's large pointwise convolutions in 8-bit integers, at half the cost."""
 
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
-import onnxruntime
 from onnx.helper import make_node
 from onnx.numpy_helper import from_array, to_array
 
 from gaze_reader.arrays import Floats, Ints
+from gaze_reader.vision.streamlining import ONNXRUNTIME_DOMAIN
 
 # Narrower layers spend more on converting their input than integers save.
 LEAST_CHANNELS = 96
 
 
 def quantized(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Weights are rounded here, and activations on each run, so no sample images are needed."""
-    model = _folded(model)
+    """Weights are rounded here, and activations on each run, so no sample images are needed.
+
+    The model must be `streamlined`, so that its convolutions hold their biases.
+    """
     graph = model.graph
     tensors = {tensor.name: tensor for tensor in graph.initializer}
     nodes = []
@@ -47,17 +47,6 @@ def integer_weights(weights: Floats) -> tuple[Ints, Floats]:
     return np.round(weights / scales).astype(np.int8), scales.astype(np.float32)
 
 
-def _folded(model: onnx.ModelProto) -> onnx.ModelProto:
-    """The same network, with constants and biases folded into its convolutions."""
-    options = onnxruntime.SessionOptions()
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-    options.log_severity_level = 3
-    with tempfile.TemporaryDirectory() as folder:
-        options.optimized_model_filepath = path = str(Path(folder, "folded.onnx"))
-        onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
-        return onnx.load(path)
-
-
 def _mixes_channels(convolution: Any, weights: Any) -> bool:
     """Whether it is a plain 1 by 1 convolution with a bias, and neither side of it is narrow."""
     settings = {item.name: onnx.helper.get_attribute_value(item) for item in convolution.attribute}
@@ -78,6 +67,6 @@ def _as_integer_product(convolution: Any, weights: Floats, graph: Any) -> list[A
     operands = [rows, integers, scales, "", bias]
     return [
         make_node("Transpose", [source], [rows], perm=[0, 2, 3, 1]),
-        make_node("DynamicQuantizeMatMul", operands, [product], domain="com.microsoft"),
+        make_node("DynamicQuantizeMatMul", operands, [product], domain=ONNXRUNTIME_DOMAIN),
         make_node("Transpose", [product], [result], perm=[0, 3, 1, 2]),
     ]

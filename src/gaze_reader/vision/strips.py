@@ -29,6 +29,24 @@ def cut_strip(
 
     It is `rows` high, or by default as fine as the image.
     """
+    patch, grid = _sampling(view, line, start, end, grow, rows)
+    return cv2.remap(patch, grid, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+
+
+def stroke_energy(
+    view: Located, line: TextLine, start: float, end: float, grow: float, rows: int
+) -> Floats:
+    """How much each pixel of such a strip looks like the side of an upright stroke."""
+    patch, grid = _sampling(view, line, start, end, grow, rows)
+    strip = cv2.remap(grey(patch), grid, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    smooth = cv2.GaussianBlur(strip.astype(np.float32), (0, 0), rows / 60)
+    return np.abs(cv2.Sobel(smooth, cv2.CV_32F, 1, 0, ksize=1))
+
+
+def _sampling(
+    view: Located, line: TextLine, start: float, end: float, grow: float, rows: int
+) -> tuple[Image, Points]:
+    """The pixels around a strip, and where each of the strip's own lies among them."""
     middle = (start + end) / 2
     top, bottom = view.locate(np.array([line.at(middle, -grow / 2), line.at(middle, grow / 2)]))
     image_rows = np.hypot(*(bottom - top))
@@ -40,8 +58,7 @@ def cut_strip(
     tops, bottoms = (view.locate(line.at(along, side * grow / 2)) for side in (-1, 1))
     patch, (tops, bottoms) = _patch(view.image, np.array([tops, bottoms]), image_rows / height)
     shares = ((np.arange(height, dtype=np.float32) + 0.5) / height)[:, None]
-    grid = (tops.ravel() + shares * (bottoms - tops).ravel()).reshape(height, width, 2)
-    return cv2.remap(patch, grid, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    return patch, (tops.ravel() + shares * (bottoms - tops).ravel()).reshape(height, width, 2)
 
 
 def _patch(image: Image, border: Points, step: float) -> tuple[Image, Points]:
@@ -58,15 +75,9 @@ def _patch(image: Image, border: Points, step: float) -> tuple[Image, Points]:
 
 def runs_off_image(view: Located, line: TextLine, start: float, end: float) -> bool:
     """Whether print between two arc lengths is too near the edge to show a space beyond it."""
-    x, y = view.locate(line.at([start - line.height / 10, end + line.height / 10])).T
+    ends = view.locate(line.at([start - line.height / 10, end + line.height / 10])).tolist()
     height, width = view.image.shape[:2]
-    return bool(((x < 0) | (x > width - 1) | (y < 0) | (y > height - 1)).any())
-
-
-def stroke_energy(strip: Image) -> Floats:
-    """How much each pixel looks like the side of an upright stroke."""
-    smooth = cv2.GaussianBlur(grey(strip).astype(np.float32), (0, 0), strip.shape[0] / 60)
-    return np.abs(cv2.Sobel(smooth, cv2.CV_32F, 1, 0, ksize=1))
+    return any(x < 0 or x > width - 1 or y < 0 or y > height - 1 for x, y in ends)
 
 
 def noise_ratio(view: Located, line: TextLine, start: float, end: float) -> float:
