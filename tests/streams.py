@@ -88,6 +88,11 @@ def trembling(frame, head):
     return Frame(image, frame.time, frame.camera, frame.pose)
 
 
+def jolted(frame, head):
+    """Smeared sideways, enough for the print to count as changed."""
+    return Frame(lambda: cv2.blur(frame.image, (7, 1)), frame.time, frame.camera, frame.pose)
+
+
 def camera_away(start, end):
     return lambda frame, head: None if start < frame.time < end else frame
 

@@ -9,6 +9,7 @@ from streams import (
     Robot,
     camera_away,
     head_away,
+    jolted,
     lines_of,
     pixels_only,
     shuffled_times,
@@ -53,6 +54,17 @@ def test_a_wide_poster_is_read_once_and_again_only_when_it_changes():
 
     robot.head.show_text("Closed on Sundays")
     assert lines_of(robot.run()) == ["Closed on Sundays"]
+
+
+def test_the_head_faces_the_text_again_after_a_second_reading_that_brings_no_news():
+    robot = Robot().face("Fresh bread every morning\nOpen until noon", 0.7)
+    robot.run()
+    robot.fault = jolted
+    events = robot.run(1, until_read=False)
+    robot.fault = None
+    events += robot.run(3, until_read=False)
+    assert events and all(isinstance(event, Fixation) for event in events)
+    assert abs(robot.head.pose.pan) < 0.1
 
 
 @pytest.mark.parametrize("name", ROBOTS)

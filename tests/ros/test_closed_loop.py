@@ -59,7 +59,9 @@ def test_a_wrong_sign_stops_the_head_and_says_so(robot):
 def test_two_robots_in_their_own_namespaces_do_not_mix(robot):
     with Robot() as other:
         start(robot)
-        other_sim, _, _ = start(other, real=SMALL_CARD | {"sim.span": 0.7})
+        other_sim, other_head, _ = start(other, real=SMALL_CARD | {"sim.span": 0.7})
         assert share_in_order(robot.until_read(POSTER), POSTER) >= 0.95
         assert other.until_read(CARD) == CARD.split()
+        # The reader rests as soon as it has sent the head back, which is before the head is there.
+        other.until(lambda: not other_head.controller.moving and other.state == "resting")
         assert abs(other_sim.simulated.pose.pan) < 0.2

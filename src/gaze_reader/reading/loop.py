@@ -64,7 +64,7 @@ class Loop:
     def _work(self, patient: bool = False) -> Routine[None]:
         """Read and turn until nothing is left or, if `patient`, until it is better to wait."""
         observer, arrival = self.observer, self.arrival
-        arrival.waiting = False
+        arrival.waiting = has_looked = False
         while True:
             observer.absorb()
             scene, view, can_turn = observer.scene, observer.view, self.steering.can_turn
@@ -79,7 +79,7 @@ class Loop:
             if patient and (isinstance(task, Turn) or is_too_small(view, task.band)):
                 arrival.waiting, self._pause = True, LEAST_PAUSE
                 return
-            self.state.activity = "reading"
+            self.state.activity, has_looked = "reading", True
             if not scene.transcript.is_open_on(task.row):
                 yield from scene.transcript.end_line()
             if isinstance(task, Turn):
@@ -91,6 +91,9 @@ class Loop:
             self._announced, self._pause = scene.transcript.words, LEAST_PAUSE
             yield SceneRead(scene.transcript.words)
             yield from self._face_the_text(scene)
+        elif has_looked and can_turn:
+            # Reading the same words again draws the head aside just as the first time did.
+            yield self.gaze.fixate(view, view.axis if scene.home is None else scene.home)
 
     def _take_up(self, transcript: Transcript) -> Routine[None]:
         last, self._transcript = self._transcript, transcript
@@ -105,7 +108,8 @@ class Loop:
         """Come to rest where a change to the text will be seen."""
         view, gaze = self.observer.view, self.gaze
         follows = self.state.head == "following" and scene.mosaic.lines and not self.feed.ended
-        if follows and (fixation := gaze.saccade(view, scene.within_reach(scene.middle()))):
+        scene.home = scene.within_reach(scene.middle()) if follows else view.axis
+        if follows and (fixation := gaze.saccade(view, scene.home)):
             yield fixation
             yield from self.steering.arrive(counts=False)
             yield from self._work()

@@ -29,6 +29,8 @@ class Scene:
         self.untold: list[ReadWord] = []
         self.scanpath: deque[Points] = deque(maxlen=MOST_FIXATIONS_KEPT)
         self.reach = np.array([[-np.inf, -np.inf], [np.inf, np.inf]])
+        # Where the head rests once the scene has been read.
+        self.home: Points | None = None
         self._area = first.area
 
     def within_reach(self, point: Points) -> Points:
