@@ -43,6 +43,14 @@ def test_images_read_the_same_however_they_were_saved(tmp_path, capsys):
     assert [word["text"] for word in records(capsys)] == 6 * ["Mind", "the", "gap"]
 
 
+def test_each_page_of_a_tiff_is_read_down_to_its_foot(tmp_path, capsys):
+    tall = np.pad(render_page("Second page"), ((450, 0), (0, 0)), "edge")
+    others = [Image.fromarray(tall)]
+    Image.fromarray(PAGE).save(tmp_path / "scan.tif", save_all=True, append_images=others)
+    assert main(["read", str(tmp_path / "scan.tif"), "--json"]) == 0
+    assert [word["text"] for word in records(capsys)] == "Mind the gap Second page".split()
+
+
 def test_a_video_gives_each_word_once_and_both_kinds_of_file_are_annotated(tmp_path, capsys):
     frame = cv2.cvtColor(cv2.resize(PAGE, (320, 160)), cv2.COLOR_GRAY2BGR)
     video = cv2.VideoWriter(

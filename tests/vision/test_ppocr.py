@@ -1,11 +1,14 @@
 import shutil
 
+import cv2
+import numpy as np
 import pytest
 
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.sim.page import render_page
 from gaze_reader.vision import ctc
-from gaze_reader.vision.networks import model_file
+from gaze_reader.vision.detection import Detector
+from gaze_reader.vision.networks import Network, model_file, prepared_file
 from gaze_reader.vision.ppocr import PpocrRecogniser
 from gaze_reader.vision.recognition import RESERVED, Acuity
 
@@ -23,6 +26,21 @@ def test_strips_of_any_height_are_read(acuity):
 
 def test_letters_of_another_alphabet_are_marked():
     assert RESERVED[-1] in greedy("ψυχοφθόρα", Acuity(48, 24))
+
+
+def test_the_streamlined_detector_is_smaller_and_gives_the_same_map():
+    shipped, streamlined = model_file("det"), prepared_file("det")
+    page = cv2.resize(render_page("Zebra 47\nperché"), (192, 128))
+    expected = Network(shipped)(page)
+    assert expected.max() > 0.9
+    assert np.abs(Network(streamlined)(page) - expected).max() < 1e-3
+    assert streamlined.stat().st_size < 0.9 * shipped.stat().st_size
+
+
+def test_a_file_that_is_no_model_is_named(tmp_path):
+    (tmp_path / "notes_det.onnx").write_text("not a model")
+    with pytest.raises(GazeReaderError, match="notes_det.onnx is not a usable ONNX model"):
+        Detector(str(tmp_path))
 
 
 def test_a_file_that_is_no_recogniser_is_named(tmp_path):

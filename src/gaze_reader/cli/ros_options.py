@@ -70,7 +70,6 @@ def start_reader(process: "Process", args: argparse.Namespace) -> tuple["ReaderN
     """A reader that prints what it reads, and the nodes that go with it. None is spinning yet."""
     from gaze_reader.ros.head_node import HeadNode
     from gaze_reader.ros.reader_node import ReaderNode
-    from gaze_reader.ros.recording import Recorder
 
     others: list[Any] = [process.create(HeadNode, **node_options(args))]
     if args.view:
@@ -78,7 +77,11 @@ def start_reader(process: "Process", args: argparse.Namespace) -> tuple["ReaderN
 
         address = {f"view.{k}": v for k, v in given_settings(args, ViewSettings).items()}
         others.append(process.create(ViewNode, **node_options(args, **address)))
-    recorder = process.enter_context(Recorder(args.record)) if args.record else None
+    recorder = None
+    if args.record:
+        from gaze_reader.ros.recording import Recorder
+
+        recorder = process.enter_context(Recorder(args.record))
     reader = process.create(ReaderNode, recorder, **node_options(args))
     reader.listeners = [lambda news: print_event(news, args.json)]
     return reader, others

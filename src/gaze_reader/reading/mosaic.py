@@ -1,6 +1,7 @@
 """All that has been seen of a scene, stitched together: its ink, and where its text is."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 
 import cv2
@@ -19,6 +20,11 @@ RIM, LEAST_GAIN = 24, 8
 CONTEXT = 40
 CELL = 8
 LEAST_DENSITY = 0.1
+# The text map is the largest sheet, so it holds probabilities as bytes.
+CERTAIN = 255
+CORE = CERTAIN * CORE_PROBABILITY
+# A fine map is pasted so many rows at a time, which bounds the memory that its grids take.
+BAND_ROWS = 256
 
 Box = tuple[int, int, int, int]
 
@@ -30,14 +36,14 @@ class Mosaic:
         self.chart = first.chart = Chart(first.small_camera.fx)
         first.placement = rolled(camera_roll).T
         self.placements: list[Floats] = []
-        self.ink, self.text = Sheet(np.float32), Sheet(np.float32)
+        self.ink, self.text = Sheet(np.float32), Sheet(np.uint8)
         self.grey, self.depth = Sheet(np.uint8), Sheet(np.uint8)
         self._quarter_turns = round(camera_roll / (math.pi / 2))
 
     @cached_property
     def rows(self) -> list[list[TextLine]]:
         """The lines on the chart, in reading order."""
-        lines = trace_lines(TextMap(self.text.pixels, self.text.scale))
+        lines = trace_lines(TextMap(self.text.pixels, self.text.scale, CERTAIN))
         shift = self.text.origin / self.text.scale + 0.5 - 0.5 / self.text.scale
         return reading_order([TextLine(ln.spine + shift, ln.heights, ln.score) for ln in lines])
 
@@ -49,14 +55,14 @@ class Mosaic:
         return self.depth.at(points) > 0
 
     def has_text_along(self, band: TextLine) -> bool:
-        cores = self.text.at(band.at(np.linspace(0, band.length, 12))) > CORE_PROBABILITY
+        cores = self.text.at(band.at(np.linspace(0, band.length, 12))) > CORE
         return bool(cores.mean() > 0.3)
 
     def known(self, grid: Grid) -> Image:
         return (self.depth.render(grid, cv2.INTER_NEAREST) > 0).astype(np.uint8)
 
     def text_mask(self, grid: Grid) -> Image:
-        cores = (self.text.render(grid, cv2.INTER_NEAREST) > CORE_PROBABILITY).astype(np.uint8)
+        cores = (self.text.render(grid, cv2.INTER_NEAREST) > CORE).astype(np.uint8)
         return cv2.dilate(cores, np.ones((15, 15), np.uint8))
 
     def absorb(self, view: View, changed: Image, detector: Detector) -> int:
@@ -107,8 +113,10 @@ class Mosaic:
         left, top, right, bottom = (round(edge / view.scale) for edge in box)
         upright = np.rot90(view.image[top:bottom, left:right], -self._quarter_turns)
         found = detector.text_map(np.ascontiguousarray(upright), coarse_scale(view.image.shape))
-        probability = np.ascontiguousarray(np.rot90(found.probability, self._quarter_turns))
-        return TextMap(probability, found.scale / view.scale)
+        levels = np.rot90(
+            cv2.convertScaleAbs(found.probability, alpha=CERTAIN), self._quarter_turns
+        )
+        return TextMap(np.ascontiguousarray(levels), found.scale / view.scale, CERTAIN)
 
     def _paste(self, view: View, box: Box, changed: Image, text: TextMap | None) -> None:
         """Each place keeps what the view that had it furthest from an edge made of it."""
@@ -121,33 +129,33 @@ class Mosaic:
             renewed = cv2.erode((depth > 0).astype(np.uint8), np.ones((CONTEXT, CONTEXT), np.uint8))
             priority = np.where(renewed, np.uint8(255), depth)
 
-        def window(sheet: Sheet) -> tuple[Image, Grid, Image]:
-            part, corner = sheet.window(border)
-            shape = part.shape[1], part.shape[0]
-            old = self.depth.render(
-                smooth_grid(*shape, lambda at: (at + corner) / sheet.scale), cv2.INTER_NEAREST
-            )
-            grid = smooth_grid(
-                *shape, lambda at: view.small_camera.pixels(view.rays((at + corner) / sheet.scale))
-            )
-            new = cv2.remap(priority, *grid, cv2.INTER_NEAREST)
-            return part, grid, (new > 0) & (new >= old)
-
         if text:
             self.text.refine(text.scale)
-        part, (across, down), better = window(self.text)
-        if text:
-            rows, columns = text.probability.shape
-            at_x = (across - box[0] + 0.5) * (columns / (box[2] - box[0])) - 0.5
-            at_y = (down - box[1] + 0.5) * (rows / (box[3] - box[1])) - 0.5
-            np.copyto(part, _sampled(text.probability, (at_x, at_y)), where=better)
-        else:
-            part[better] = 0
-        grid = across, down
-        if self.text.scale != 1:
-            _, grid, better = window(self.depth)
+        bands = list(self._bands(self.depth, view, border, priority))
+        text_bands = self._bands(self.text, view, border, priority)
+        for rows, grid, better in bands if self.text.scale == 1 else text_bands:
+            found = _sampled(text.probability, _within(box, grid, text)) if text else 0
+            np.copyto(self.text.window(border)[0][rows], found, where=better)
         for sheet, image in ((self.ink, view.ink), (self.grey, view.grey), (self.depth, depth)):
-            np.copyto(sheet.window(border)[0], _sampled(image, grid), where=better)
+            for rows, grid, better in bands:
+                np.copyto(sheet.window(border)[0][rows], _sampled(image, grid), where=better)
+
+    def _bands(
+        self, sheet: Sheet, view: View, border: Points, priority: Image
+    ) -> Iterator[tuple[slice, Grid, Image]]:
+        """Rows of the sheet's window, where they lie in the view, and where the view wins."""
+        part, (left, first) = sheet.window(border)
+        height, width = part.shape
+        for top in range(0, height, BAND_ROWS):
+            size = width, min(BAND_ROWS, height - top)
+
+            def on_chart(at: Points, top: int = top) -> Points:
+                return (at + (left, first + top)) / sheet.scale
+
+            old = self.depth.render(smooth_grid(*size, on_chart), cv2.INTER_NEAREST)
+            grid = smooth_grid(*size, lambda at: view.small_camera.pixels(view.rays(on_chart(at))))
+            new = cv2.remap(priority, *grid, cv2.INTER_NEAREST)
+            yield slice(top, top + BAND_ROWS), grid, (new > 0) & (new >= old)
 
 
 def touches(view: View, line: TextLine, mask: Image) -> bool:
@@ -176,6 +184,15 @@ def _cover(cells: Points, margin: int, splits: int = 2) -> list[Box]:
         return [box for half in halves for box in _cover(half, margin, splits - 1)]
     (left, top), (right, bottom) = cells.min(axis=0) - margin, cells.max(axis=0) + CELL + margin
     return [(left, top, right, bottom)]
+
+
+def _within(box: Box, grid: Grid, text: TextMap) -> Grid:
+    """Working pixels as places in the map of a box."""
+    (across, down), (rows, columns) = grid, text.probability.shape
+    return (
+        (across - box[0] + 0.5) * (columns / (box[2] - box[0])) - 0.5,
+        (down - box[1] + 0.5) * (rows / (box[3] - box[1])) - 0.5,
+    )
 
 
 def _sampled(image: Image, grid: Grid) -> Image:

@@ -33,7 +33,6 @@ class Observer:
     def __init__(self, feed: Feed, gaze: Gaze, detector: Detector, state: ReaderState) -> None:
         self._feed, self._gaze, self._detector, self._state = feed, gaze, detector, state
         self._absorbed: View | None = None
-        self._exhausted: View | None = None
         self._turned = False
         self._barrel, self._lens_checks = 0.0, 0
 
@@ -53,7 +52,7 @@ class Observer:
 
     def expose(self, view: View) -> Routine[bool]:
         """Double the frames averaged in `view`. False if that cannot be done, or would not help."""
-        if view is self._exhausted or view.grain < CLEAN or view.exposures >= MOST_EXPOSURES:
+        if view.exhausted or view.grain < CLEAN or view.exposures >= MOST_EXPOSURES:
             return False
         feed, wanted = self._feed, 2 * view.exposures
         gained_at = None
@@ -65,9 +64,8 @@ class Observer:
             if not fits or feed.now - gained_at > _FRUITLESS_SECONDS:
                 break
         view.develop()
-        if view.exposures < wanted:
-            self._exhausted = view
-        return view.exposures >= wanted
+        view.exhausted = view.exposures < wanted
+        return not view.exhausted
 
     def place(self, view: View) -> bool:
         """Find `view` on the chart. If it cannot be found, it is put where it was expected."""

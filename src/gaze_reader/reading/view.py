@@ -33,8 +33,8 @@ class View:
         self.image, self.time, self.pose = frame.image, frame.time, frame.pose
         self.calibrated, self.moving = frame.camera is not None, moving
         self.thumbnail, self._noise = feed.thumbnail, feed.noise
-        self.exposures = 1
-        self._sum: Floats | None = None
+        self.exposures, self.exhausted = 1, False
+        self._sum: Image | None = None
         self._fingerprints: set[int] = set()
         self._derive()
         self.set_camera(camera)
@@ -119,8 +119,8 @@ class View:
             image = aligned
         self._fingerprints.add(fingerprint)
         if self._sum is None:
-            self._sum = self.image.astype(np.float32)
-        cv2.accumulate(image, self._sum)
+            self._sum = self.image.astype(np.uint16)
+        self._sum += image
         self.exposures += 1
         return True
 

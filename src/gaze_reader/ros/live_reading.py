@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from rclpy.node import Node
 from rclpy.time import Time
@@ -24,8 +25,10 @@ from gaze_reader.ros.config import values_of
 from gaze_reader.ros.intake import Intake
 from gaze_reader.ros.node_settings import CameraSettings
 from gaze_reader.ros.parameters import Parameters
-from gaze_reader.ros.recording import Recorder
 from gaze_reader.ros.serialization import CAMERA_INFO, JOINT_STATE, Entry
+
+if TYPE_CHECKING:
+    from gaze_reader.ros.recording import Recorder
 
 _SLICE_SECONDS = 0.05
 _REMEMBERED_FRAMES = 1024
@@ -44,7 +47,7 @@ class LiveReading:
         parameters: Parameters,
         tell: Callable[[Frame | Event, Header], None],
         after_slice: Callable[[], None],
-        recorder: Recorder | None,
+        recorder: "Recorder | None",
     ) -> None:
         self._node, self._tell, self._after_slice, self._recorder = (
             node,

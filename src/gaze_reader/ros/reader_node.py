@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackReturn
@@ -23,7 +23,9 @@ from gaze_reader.ros.node_settings import CameraSettings, StartSettings
 from gaze_reader.ros.parameters import Parameters
 from gaze_reader.ros.reader_health import ReaderHealth
 from gaze_reader.ros.reader_outputs import ReaderOutputs
-from gaze_reader.ros.recording import Recorder
+
+if TYPE_CHECKING:
+    from gaze_reader.ros.recording import Recorder
 
 SUCCESS = TransitionCallbackReturn.SUCCESS
 # How long the reader must have rested before `read` believes that nothing new has appeared.
@@ -41,7 +43,7 @@ class ReaderNode(LifecycleNode):
 
     GROUPS = (ReadingOptions, LoopSettings, StartSettings, CameraSettings, HeadSettings, Mount)
 
-    def __init__(self, recorder: Recorder | None = None, **node_options: Any) -> None:
+    def __init__(self, recorder: "Recorder | None" = None, **node_options: Any) -> None:
         self.live: LiveReading | None = None
         super().__init__("gaze_reader", **node_options)
         self.listeners: list[Callable[[Frame | Event], None]] = [self._log]

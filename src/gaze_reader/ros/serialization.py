@@ -35,7 +35,7 @@ def typestore() -> Typestore:
 
 def deserialize(data: bytes, message_type: str) -> Any:
     try:
-        return typestore().deserialize_cdr(data, message_type)
+        return typestore().deserialize_cdr(memoryview(data), message_type)
     except SerdeError as error:
         raise GazeReaderError(f"a {message_type} message is damaged") from error
 

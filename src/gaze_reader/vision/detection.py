@@ -13,7 +13,7 @@ from gaze_reader.vision.phantoms import without_phantoms
 from gaze_reader.vision.pixels import resized, stretched
 from gaze_reader.vision.refinement import covered, refined, settled_lines
 
-TILE, TILE_OVERLAP = 640, 32
+TILE_WIDTH, TILE_AREA, TILE_OVERLAP = 640, 640 * 288, 32
 COARSE_SIDE_AT_640 = 320
 FINEST_SCALE = 1.5
 MOST_MAP_PIXELS = 16_000_000
@@ -24,7 +24,7 @@ TALLEST_CROP, WIDEST_CROP = 200, 20
 
 class Detector:
     def __init__(self, models: str = "") -> None:
-        self._network = Network(prepared_file("det", models))
+        self._network = Network(prepared_file("det", models), bounded_input=True)
 
     def lines(self, image: Image) -> list[TextLine]:
         """The lines of a whole picture, which may be a crop that holds nothing but one."""
@@ -45,11 +45,13 @@ class Detector:
             probability = self._with_close_up(pixels, probability)
         found = TextMap(probability, scale)
         # Every scale is searched, since the smallest print leaves no hint at the others.
-        while 2 * scale < FINEST_SCALE and 4 * probability.size < MOST_MAP_PIXELS:
+        while 2 * scale < FINEST_SCALE and 4 * width * height < MOST_MAP_PIXELS:
+            if probability.shape != (height, width):
+                probability = cv2.resize(probability, (width, height))
             width, height, scale = 2 * width, 2 * height, 2 * scale
             finer = refined(probability, stretched(resized(image, width, height)), self._detect)
-            probability = cv2.resize(probability, (width, height)) if finer is None else finer
-            found = found if finer is None else TextMap(finer, scale)
+            if finer is not None:
+                probability, found = finer, TextMap(finer, scale)
         return found
 
     def _with_close_up(self, pixels: Image, probability: Floats) -> Floats:
@@ -71,8 +73,8 @@ class Detector:
     def _detect(self, pixels: Image) -> Floats:
         height, width = pixels.shape[:2]
         probability = np.empty((height, width), np.float32)
-        for rows, kept_rows in _tiles(height):
-            for columns, kept_columns in _tiles(width):
+        for rows, kept_rows in _tiles(height, TILE_AREA // min(width, TILE_WIDTH)):
+            for columns, kept_columns in _tiles(width, TILE_WIDTH):
                 tile = self._detect_tile(pixels[rows, columns])
                 probability[rows, columns][kept_rows, kept_columns] = tile[kept_rows, kept_columns]
         return without_phantoms(probability, pixels)
@@ -92,9 +94,9 @@ def coarse_scale(shape: tuple[int, ...]) -> float:
     return min(COARSE_SIDE_AT_640 / math.sqrt(640 * max(shape[:2])), 2.0)
 
 
-def _tiles(side: int) -> Iterator[tuple[slice, slice]]:
+def _tiles(side: int, longest: int) -> Iterator[tuple[slice, slice]]:
     """Overlapping stretches that bound the network's memory, each with the part of it to keep."""
-    count = math.ceil(side / TILE)
+    count = math.ceil(side / longest)
     for index in range(count):
         start, end = index * side // count, (index + 1) * side // count
         first = max(start - TILE_OVERLAP, 0)

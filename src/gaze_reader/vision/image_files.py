@@ -1,18 +1,20 @@
 """Still images on disk, as people save them: turned by a phone, transparent, or 16 bits deep."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 import cv2
 import numpy as np
 from PIL import Image as Pillow
-from PIL import ImageOps, ImageSequence, UnidentifiedImageError
+from PIL import ImageOps, UnidentifiedImageError
 
 from gaze_reader.arrays import Image
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.storage import atomic_write
 
 MAX_PIXELS = 64_000_000
+BAND_ROWS = 256
 
 
 def is_still_image(path: Path) -> bool:
@@ -25,14 +27,19 @@ def is_still_image(path: Path) -> bool:
 
 def load_images(path: Path) -> Iterator[Image]:
     """The picture in a file, or each page of a TIFF."""
-    with _open(path) as picture:
-        for page in ImageSequence.Iterator(picture) if picture.format == "TIFF" else [picture]:
-            if page.width * page.height > MAX_PIXELS:
+    with closing(_open(path)) as picture:
+        pages = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
+        for page in range(pages):
+            picture.seek(page)
+            if picture.width * picture.height > MAX_PIXELS:
                 raise _too_large(path)
             try:
-                pixels = _pixels(ImageOps.exif_transpose(page) or page)
+                ImageOps.exif_transpose(picture, in_place=True)
+                pixels = _pixels(picture)
             except (OSError, SyntaxError) as error:
                 raise GazeReaderError(f"{path} is damaged: {error}") from error
+            if page == pages - 1:
+                picture.close()  # Pillow's copy is larger than ours, and reading takes a while.
             yield pixels
 
 
@@ -65,4 +72,9 @@ def _pixels(picture: Pillow.Image) -> Image:
         is_light = opacity.any() and np.average(light, weights=opacity) > 200
         paper = Pillow.new("RGBA", picture.size, "black" if is_light else "white")
         picture = Pillow.alpha_composite(paper, picture)
-    return cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR)
+    # Band by band, since each step makes a copy.
+    pixels = np.empty((picture.height, picture.width, 3), np.uint8)
+    for top in range(0, picture.height, BAND_ROWS):
+        band = picture.crop((0, top, picture.width, min(top + BAND_ROWS, picture.height)))
+        cv2.cvtColor(np.asarray(band.convert("RGB")), cv2.COLOR_RGB2BGR, pixels[top:][:BAND_ROWS])
+    return pixels

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gaze_reader.arrays import Floats, Points
+from gaze_reader.vision.pixels import blobs
 
 CORE_PROBABILITY = 0.3
 LEAST_CORE_PIXELS, LEAST_FILLED = 6, 0.7
@@ -21,10 +22,14 @@ ENOUGH_PIXELS = 1000
 
 @dataclass(frozen=True, eq=False)
 class TextMap:
-    """The probability that each place is in the core of a line; `scale` is map px per image px."""
+    """The probability that each place is in the core of a line, from 0 to `certain`.
+
+    `scale` is map pixels per image pixel.
+    """
 
     probability: Floats
     scale: float
+    certain: int = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +65,7 @@ class TextLine:
         far = ends + (ends - inner) * FAR / np.maximum(np.abs(ends - inner)[:, :1], 1e-9)
         far[:, 2] = ends[:, 2]
         arc, spine, across = np.concatenate([far[:1], knots, far[1:]]).T
-        return arc.real, spine, across
+        return arc.real.copy(), spine.copy(), across.copy()
 
     @property
     def length(self) -> float:
@@ -73,7 +78,9 @@ class TextLine:
     def at(self, along: ArrayLike, across: float = 0.0) -> Points:
         """The points `along` the spine, moved down by `across` heights; straight past the ends."""
         arc, spine, down = self._extended
-        points = np.interp(np.asarray(along, float), arc, spine + across * down)
+        points = np.interp(
+            np.asarray(along, float), arc, spine + across * down if across else spine
+        )
         return np.asarray(points)[..., None].view(float)
 
     def along(self, point: Points) -> float:
@@ -84,10 +91,12 @@ class TextLine:
 
     def between(self, start: float, end: float) -> "TextLine":
         """The part between two arc lengths."""
-        inner = self._arc[(self._arc > start + 1e-6) & (self._arc < end - 1e-6)]
-        knots = np.concatenate([[start], inner, [end]])
+        knots = self._knots(start, end)
         heights = np.asarray(np.interp(knots, self._arc, self.heights))
         return TextLine(self.at(knots), heights, self.score)
+
+    def _knots(self, start: float, end: float) -> list[float]:
+        return [start, *(arc for arc in self._arc.tolist() if start + 1e-6 < arc < end - 1e-6), end]
 
     def shifted(self, across: float, thickness: float) -> "TextLine":
         """The band moved down by `across` heights, and `thickness` times as high."""
@@ -98,28 +107,29 @@ class TextLine:
         half = self._across * thickness / 2
         return np.concatenate([self.spine - half, (self.spine + half)[::-1]])
 
+    def outline_between(self, start: float, end: float, thickness: float = 1.0) -> Points:
+        """The outline of the part between two arc lengths."""
+        knots = self._knots(start, end)
+        return np.concatenate([self.at(knots, -thickness / 2), self.at(knots[::-1], thickness / 2)])
+
 
 def trace_lines(text_map: TextMap) -> list[TextLine]:
     """The lines in a map, in image pixels and in no particular order."""
     scale = text_map.scale
     return [
         TextLine((line.spine + 0.5) / scale - 0.5, line.heights / scale, line.score)
-        for line in _trace(text_map.probability, np.zeros(2), CORE_PROBABILITY)
+        for line in _trace(text_map.probability, np.zeros(2), CORE_PROBABILITY, text_map.certain)
     ]
 
 
-def _trace(probability: Floats, origin: Points, threshold: float) -> Iterator[TextLine]:
-    cores = (probability > threshold).view(np.uint8)
-    for contour in cv2.findContours(cores, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        left, top, width, height = cv2.boundingRect(contour)
-        inside = np.zeros((height, width), np.uint8)
-        cv2.drawContours(inside, [contour], 0, (1,), cv2.FILLED, offset=(-left, -top))
-        own, corner = (
-            probability[top : top + height, left : left + width] * inside,
-            origin + (left, top),
-        )
-        core = (own > threshold).view(np.uint8)
-        pixels, score = cv2.findNonZero(core).reshape(-1, 2), cv2.mean(own, core)[0]
+def _trace(
+    probability: Floats, origin: Points, threshold: float, certain: int = 1
+) -> Iterator[TextLine]:
+    for (rows, columns), core in blobs(probability > threshold * certain):
+        own = probability[rows, columns] * core / np.float32(certain)
+        corner = origin + (columns.start, rows.start)
+        pixels = cv2.findNonZero(core.view(np.uint8)).reshape(-1, 2)
+        score = cv2.sumElems(own)[0] / len(pixels)
         if score < LEAST_SCORE or len(pixels) < LEAST_CORE_PIXELS:
             continue
         spine, heights, filled = _fit_band(pixels)

@@ -1,5 +1,7 @@
 """Small operations on pixels that detection and recognition share."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
@@ -20,6 +22,16 @@ def resized(image: Image, width: int, height: int) -> Image:
     if shrunk != (width, height):
         image = cv2.resize(image, (width, height), interpolation=cv2.INTER_CUBIC)
     return image
+
+
+def blobs(mask: Image) -> Iterator[tuple[tuple[slice, slice], Image]]:
+    """The box around each connected part of a mask, and which of the box's pixels are in it."""
+    contours, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    for contour in contours:
+        left, top, width, height = cv2.boundingRect(contour)
+        box, inside = np.s_[top : top + height, left : left + width], np.zeros((height, width), "B")
+        cv2.drawContours(inside, [contour], 0, (1,), cv2.FILLED, offset=(-left, -top))
+        yield box, inside.view(bool) & mask[box]
 
 
 def percentiles(values: Floats, *ranks: float) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from gaze_reader.arrays import Floats, Image
 from gaze_reader.vision.lines import SURE_SCORE, TextLine, TextMap, trace_lines
 from gaze_reader.vision.networks import STRIDE
-from gaze_reader.vision.pixels import grey
+from gaze_reader.vision.pixels import blobs, grey
 
 # Lines lower than this, in map pixels, lose their ends or run into their neighbours.
 LEAST_LINE_HEIGHT = 13
@@ -30,23 +30,28 @@ def refined(coarse: Floats, pixels: Image, detect: Callable[[Image], Floats]) ->
     huge_lines = [line for line in lines if line.height >= HUGE_LINE_HEIGHT]
     huge = covered(huge_lines, coarse.shape)
     settled = covered((line for line in lines if line not in huge_lines), coarse.shape)
-    hinted = (coarse > FAINT_PROBABILITY) & ~huge | (_fine_print(pixels)[::2, ::2] > FINE_PRINT)
-    doubtful = cv2.dilate((hinted & ~settled).astype(np.uint8), np.ones((11, 25), np.uint8)) > 0
+    hinted = (coarse > FAINT_PROBABILITY) & ~huge | (_fine_print(pixels) > FINE_PRINT)
+    doubtful = cv2.dilate((hinted & ~settled).view(np.uint8), np.ones((11, 25), np.uint8)) > 0
     if not doubtful.any():
         return None
     kept = cv2.resize(np.where(doubtful & ~settled & ~huge, 0, coarse), None, fx=2, fy=2)
-    doubtful, settled, huge = (_doubled(mask) for mask in (doubtful, settled, huge))
-    fine = np.zeros_like(kept)
-    for box in _boxes(doubtful):
-        found = detect(pixels[box]) * doubtful[box]
-        _drop_cores(found, settled[box], most_share=0.5)
-        fine[box] = np.maximum(fine[box], found)
-    if (huge & doubtful).any():
+    # Only a huge line has to be weighed against what the finer look finds in it.
+    contested = (huge & doubtful).any()
+    fine = np.zeros_like(kept) if contested else kept
+    in_doubt, known = _doubled(doubtful), _doubled(settled)
+    for box in _boxes(in_doubt):
+        found = detect(pixels[box])
+        # A line that was hinted at in part is kept whole.
+        _drop_cores(found, ~in_doubt[box], most_share=0.999)
+        _drop_cores(found, known[box], most_share=0.5)
+        np.maximum(fine[box], found, out=fine[box])
+    if contested:
         inner = (line for line in trace_lines(TextMap(fine, 2)) if _lies_within(line, huge_lines))
-        small_print = _doubled(covered(inner, coarse.shape))
-        _drop_cores(kept, huge & small_print & ~settled, most_share=0)
-        _drop_cores(fine, huge & ~small_print, most_share=0.5)
-    return np.maximum(kept, fine, out=kept)
+        small_print = covered(inner, coarse.shape)
+        _drop_cores(kept, _doubled(huge & small_print & ~settled), most_share=0)
+        _drop_cores(fine, _doubled(huge & ~small_print), most_share=0.5)
+        np.maximum(kept, fine, out=kept)
+    return kept
 
 
 def settled_lines(probability: Floats) -> list[TextLine]:
@@ -86,16 +91,16 @@ def _doubled(mask: Image) -> Image:
 
 def _drop_cores(probability: Floats, known: Image, most_share: float) -> None:
     """Erase the cores that have more than `most_share` of their area on what is `known`."""
-    in_core = probability > FAINT_PROBABILITY
-    labels = np.asarray(cv2.connectedComponents(in_core.view(np.uint8))[1][in_core], np.intp)
-    on_known = np.bincount(labels, known[in_core]) > most_share * np.bincount(labels)
-    probability[in_core] *= ~on_known[labels]
+    for box, core in blobs(probability > FAINT_PROBABILITY):
+        if np.count_nonzero(core & known[box]) > most_share * np.count_nonzero(core):
+            probability[box][core] = 0
 
 
 def _fine_print(pixels: Image) -> Image:
     """High along a row of thin upright strokes with quiet rows above and below it.
 
-    Print about 6 to 14 pixels high looks so, and leaves no trace in a map of half the scale.
+    Print about 6 to 14 pixels high looks so, and leaves no trace in a map of half the scale,
+    which is the scale of the result.
     """
     smooth, across = cv2.GaussianBlur(grey(pixels), (0, 0), 0.6), np.ones((1, 5), np.uint8)
     dark, light = (
@@ -103,7 +108,8 @@ def _fine_print(pixels: Image) -> Image:
     )
     busy = cv2.blur(cv2.LUT(cv2.max(dark, light), ROOTS), (29, 5))
     above, below = (cv2.erode(busy, np.ones((9, 1), np.uint8), anchor=(0, row)) for row in (8, 0))
-    return cv2.erode(cv2.subtract(busy, cv2.max(above, below)), np.ones((1, 9), np.uint8))
+    standing_out = cv2.subtract(busy[::2], cv2.max(above[::2], below[::2]))
+    return cv2.erode(standing_out, np.ones((1, 9), np.uint8))[:, ::2]
 
 
 def _boxes(mask: Image) -> Iterator[tuple[slice, slice]]:
