@@ -4,15 +4,20 @@ import pytest
 from stills import read_texts, read_words, reader_with
 
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.reading.glance import QUICK, Stretch
 from gaze_reader.reading.word_steps import MoreFrames, ReadWord, StillView
 from gaze_reader.sim.page import PASSAGE, render_page
 from gaze_reader.vision.lines import trace_lines
 
 
-def steps_of(image, **cuts):
+class LiveView(StillView):
+    is_live = True
+
+
+def steps_of(image, view=StillView, **cuts):
     reader = reader_with()
     (line,) = trace_lines(reader.detector.text_map(image))
-    return list(reader.line_reader.read(StillView(image), line, **cuts))
+    return list(reader.line_reader.read(view(image), line, **cuts))
 
 
 def test_running_text_needs_few_fixations():
@@ -89,14 +94,37 @@ def test_a_word_that_runs_off_a_still_picture_is_not_trusted():
 def test_only_noisy_doubt_asks_for_more_frames():
     page = render_page("Zorblat Quenx")
     noise = np.random.default_rng(0).normal(0, 4, page.shape)
-    assert MoreFrames() in steps_of((page * 0.15 + 20 + noise).astype(np.uint8))
-    assert MoreFrames() not in steps_of(page)
+    dim = (page * 0.15 + 20 + noise).astype(np.uint8)
+    assert MoreFrames() in steps_of(dim, LiveView)
+    assert MoreFrames() not in steps_of(page, LiveView) + steps_of(dim)
 
 
 def test_another_script_is_not_forced_into_latin_letters():
     assert read_texts(render_page("Добро пожаловать\nWelcome")) == ["Welcome"]
 
 
+@pytest.mark.parametrize("text", ["EXIT →", "← EXIT", "EXIT→", "★ EXIT ★"])
+def test_a_word_beside_a_symbol_is_read(text):
+    assert read_texts(render_page(text, 36)) == ["EXIT"]
+
+
+def test_a_guess_at_an_unknown_word_is_withheld():
+    text = "Zorblat Quenx Vrimpow Kluxby"
+    pages = (cv2.GaussianBlur(render_page(text), (0, 0), blur) for blur in np.arange(3, 5.5, 0.25))
+    confidences = [word.confidence for page in pages for word in read_words(page) if word.novel]
+    assert confidences and min(confidences) >= 0.3
+
+
 def test_a_language_whose_letters_the_engine_lacks_is_refused():
     with pytest.raises(GazeReaderError, match="tesseract"):
         reader_with(language="vi")
+
+
+def test_only_an_even_row_of_letters_counts_as_letter_spaced():
+    def is_spaced(cells, end):
+        stretch = Stretch(0, end, (0, end), np.array(cells), None, None, None, QUICK)
+        return stretch.is_letter_spaced()
+
+    assert is_spaced([5, 35, 66, 95], 100)
+    assert not is_spaced([5, 15, 25, 95], 100)
+    assert not is_spaced([5, 35, 66, 95], 200)

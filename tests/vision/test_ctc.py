@@ -2,6 +2,7 @@ from collections import Counter
 from itertools import groupby, product
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -34,7 +35,7 @@ def test_likelihoods_sum_over_every_alignment_in_looks_of_any_length(first, seco
 @given(lattices)
 def test_the_search_finds_the_likeliest_text(columns):
     ((best, probability),) = by_enumeration(columns).most_common(1)
-    found = ctc.spellings(columns, ALPHABET, lambda _: 1.0)
+    found = ctc.spellings(columns, ALPHABET, lambda _: False)
     assert 0.95 < found["".join(ALPHABET[i] for i in best)] / probability < 1 + 1e-9
 
 
@@ -45,3 +46,9 @@ def test_a_blank_keeps_twins_apart():
         [1, 3.5, 4.5],
         [2, 1, 1],
     )
+
+
+def test_a_full_beam_keeps_a_faint_text_that_starts_a_known_word():
+    columns = np.array([[0, 0.6, 0.4], [1, 0, 0]] * 6)
+    assert "bbbbbb" not in ctc.spellings(columns, ALPHABET, lambda _: False)
+    assert ctc.spellings(columns, ALPHABET, "bbbbbb".startswith)["bbbbbb"] == pytest.approx(0.4**6)

@@ -11,6 +11,7 @@ from gaze_reader.language.context import Context
 
 # The trigram was made for speech. Signs, titles and lists follow word frequency instead.
 FREQUENCY_SHARE = 0.1
+_LOG_FREQUENCY_SHARE, _LOG_TRIGRAM_SHARE = np.log([FREQUENCY_SHARE, 1 - FREQUENCY_SHARE])
 _NATS_PER_UNIT = LogMath().log_to_ln(1)
 # pocketsphinx scores a word that it does not know at about -50,000 nats.
 _UNKNOWN_BELOW = -1000.0
@@ -32,7 +33,5 @@ class EnglishTrigram:
         newest_first = ["<s>", *history[-2:]][:-3:-1]
         trigram = _NATS_PER_UNIT * np.array([self._score([word, *newest_first]) for word in words])
         frequency = self._frequency.log_probabilities(history, words)
-        blend = np.logaddexp(
-            trigram + np.log1p(-FREQUENCY_SHARE), frequency + np.log(FREQUENCY_SHARE)
-        )
+        blend = np.logaddexp(trigram + _LOG_TRIGRAM_SHARE, frequency + _LOG_FREQUENCY_SHARE)
         return np.where(trigram < _UNKNOWN_BELOW, frequency, blend)

@@ -47,7 +47,8 @@ class WordPrior:
         self._lexicon = lexicon
         self._context = context
         self.log_odds = lru_cache(4096)(self._log_odds)
-        self.promise = lru_cache(4096)(self._promise)
+        self._of_part = lru_cache(4096)(self._weigh_part)
+        self.starts_a_word = lru_cache(4096)(self._starts_a_word)
 
     def is_novel(self, text: str) -> bool:
         word = next(tokens_of([text])).word
@@ -61,12 +62,11 @@ class WordPrior:
         common = self._lexicon.words[:2000]
         return sum(not word.isascii() for word in common) > len(common) / 100
 
-    def _promise(self, prefix: str) -> float:
-        """How much a search should favour the start of a text."""
+    def _starts_a_word(self, prefix: str) -> bool:
+        """Whether the last word of an unfinished text could become a known one."""
         start = normal_form(prefix.rpartition(" ")[2].strip(".,;:!?\"'(“‘"))
         position = bisect_left(self._sorted, start)
-        known = position < len(self._sorted) and self._sorted[position].startswith(start)
-        return 20.0 if known else 1.0
+        return position < len(self._sorted) and self._sorted[position].startswith(start)
 
     @cached_property
     def _sorted(self) -> list[str]:
@@ -86,7 +86,7 @@ class WordPrior:
         parts = [token.word] if token.word in self._lexicon else _JOINERS.split(token.word)
         return min(self._of_part(token.history, part) for part in parts)
 
-    def _of_part(self, history: tuple[str, ...], word: str) -> float:
+    def _weigh_part(self, history: tuple[str, ...], word: str) -> float:
         if _NUMBER.fullmatch(word):
             return NUMBER
         if word not in self._lexicon:

@@ -75,7 +75,7 @@ class CellLineReader:
                 yield ReadWord(
                     guess.text,
                     guess.confidence,
-                    line.between(start, end).outline(0.85),
+                    line.outline_between(start, end, 0.85),
                     first + (end + (ahead[0].cells[0].start if ahead else line.length)) / 2,
                     len(word.fixations),
                     guess.predicted,

@@ -39,6 +39,8 @@ SPACE_GAPS, SPACE_HEIGHTS = 1.3, 0.08
 # As a share of the other spaces on its line.
 NARROWEST_SPACE = 0.67
 LONGEST_STRETCH = 16
+# The longest step from letter to letter over the shortest, where none is missing.
+EVEN_STEPS = 1.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,13 @@ class Stretch:
     periphery: Periphery
     before: float = 0.0
     after: float = 0.0
+
+    def is_letter_spaced(self) -> bool:
+        """Whether several letters stand evenly along all of the ink, however far apart."""
+        if len(self.cells) <= FEWEST_LETTERS + 1:
+            return False
+        steps = np.diff([self.ink[0], *self.cells, self.ink[1]])
+        return bool(steps.max() < EVEN_STEPS * steps[1:-1].min())
 
 
 def is_shaky(stretches: list[Stretch]) -> bool:

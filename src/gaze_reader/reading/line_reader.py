@@ -8,8 +8,8 @@ from gaze_reader.planning.planner import Guess, NoisyBelief, Planner
 from gaze_reader.reading.credibility import is_credible
 from gaze_reader.reading.glance import ACCENTED, QUICK, Stretch
 from gaze_reader.reading.sweep import sweep
-from gaze_reader.reading.word_belief import WordBelief, history_after
-from gaze_reader.reading.word_fovea import FoveatedWord
+from gaze_reader.reading.word_belief import LATIN_WORD, WordBelief, history_after, is_foreign
+from gaze_reader.reading.word_fovea import HOPELESS, FoveatedWord
 from gaze_reader.reading.word_steps import Look, MoreFrames, ReadWord, Step, View
 from gaze_reader.vision.bands import fit_band
 from gaze_reader.vision.lines import TextLine
@@ -23,6 +23,7 @@ WHOLE_AT_THE_EDGE = 0.5
 WIDEST_LETTER, PARTLY_READ = 1.3, 0.3
 SURE = 0.96
 LEAST_BITS_A_SECOND = 0.4
+SHORTEST_BESIDE_A_SYMBOL = 3
 
 
 class LineReader(Protocol):
@@ -92,10 +93,10 @@ class PeripheralLineReader:
     ) -> Iterator[Step]:
         previous = None
         for stretch in stretches:
-            history = history_after(self._history, previous.text if previous else "")
+            history = history_after(self._history, previous.text) if previous else self._history
             belief = WordBelief(self.prior, self._classes, self._recogniser.alphabet, history)
             word = FoveatedWord(view, line, stretch, belief, self._fovea)
-            yield from self._settle(line, word)
+            yield from self._settle(view, line, word)
             if previous:
                 # The word just read may cast doubt on the one before it, and send the gaze back.
                 previous.belief.hear_following(word.text)
@@ -105,8 +106,8 @@ class PeripheralLineReader:
         if previous:
             yield from self._report(view, line, previous)
 
-    def _settle(self, line: TextLine, word: FoveatedWord) -> Iterator[Step]:
-        for _ in range(MOST_WAITS):
+    def _settle(self, view: View, line: TextLine, word: FoveatedWord) -> Iterator[Step]:
+        for _ in range(MOST_WAITS if view.is_live else 0):
             if word.best().confidence >= SURE or not word.is_noisy():
                 break
             yield MoreFrames()
@@ -126,26 +127,28 @@ class PeripheralLineReader:
         word.settle_case()
         text = word.text
         self._history = history_after(self._history, text)
-        if word.belief.is_foreign():
-            return
         start, end = word.stretch.ink
         letter_width = (end - start) / max(len(text), 1)
-        first, fixations = 0, word.fixations
-        for printed in text.split():
-            last = first + len(printed)
+        too_wide = end - start > (len(text) + 0.3) * WIDEST_LETTER * line.height
+        partly_read = too_wide and not word.stretch.is_letter_spaced()
+        fixations = word.fixations
+        for match in LATIN_WORD.finditer(text):
+            printed, (first, last) = match.group(1), match.span(1)
+            confidence, novel = word.belief.probability_of(printed), self.prior.is_novel(printed)
+            if novel and confidence < HOPELESS:
+                continue
+            if is_foreign(match.group()) and (novel or len(printed) < SHORTEST_BESIDE_A_SYMBOL):
+                continue
             left, right = start + first * letter_width, start + last * letter_width
-            confidence = word.belief.probability_of(printed)
             if runs_off_image(view, line, left, right):
                 confidence *= WHOLE_AT_THE_EDGE
-            if end - start > (len(text) + 0.3) * WIDEST_LETTER * line.height:
-                confidence *= PARTLY_READ
             yield ReadWord(
                 printed,
-                confidence,
-                line.between(left, right).outline(0.85),
+                confidence * (PARTLY_READ if partly_read else 1),
+                line.outline_between(left, right, 0.85),
                 word.stretch.end if last == len(text) else right + letter_width / 2,
                 fixations,
                 (),
-                self.prior.is_novel(printed),
+                novel,
             )
-            first, fixations = last + 1, 0
+            fixations = 0

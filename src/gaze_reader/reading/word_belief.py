@@ -1,5 +1,6 @@
 """The posterior over what one stretch of print says, given every look at it."""
 
+import re
 from dataclasses import dataclass, replace
 from os.path import commonprefix
 
@@ -15,6 +16,9 @@ from gaze_reader.vision.recognition import FOREIGN, RESERVED
 POOLING = 0.5
 LEAST_RIVAL = 0.002
 MOST_SURPRISE = 1.5
+# A word in Latin letters, which an arrow or a bullet may touch.
+LATIN_WORD = re.compile(r"(?<!\S){0}?([^\s{0}]+){0}?(?!\S)".format(RESERVED[FOREIGN]))
+LEAST_RIVAL_OF_A_SYMBOL = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +54,7 @@ class WordBelief:
     def see(self, sight: Sight) -> None:
         sight = replace(sight, columns=ctc.without_outer_spaces(sight.columns))
         self._sights.append(sight)
-        found = ctc.spellings(sight.columns, self._alphabet, self._prior.promise)
+        found = ctc.spellings(sight.columns, self._alphabet, self._prior.starts_a_word)
         self._spellings = list(dict.fromkeys([*self._spellings, *found]))
         # Spellings that differ only in spare spaces are one text.
         texts: dict[str, int] = {}
@@ -95,22 +99,26 @@ class WordBelief:
         self.candidates = [(swapped.get(name, name), share) for name, share in self.candidates]
 
     def prior_overrules(self) -> bool:
-        """Whether the best text is another than the letters alone would give."""
-        return self.candidates[0][0] != max(self._evidence, key=self._evidence.__getitem__)
-
-    def is_foreign(self) -> bool:
-        return RESERVED[FOREIGN] in self.candidates[0][0]
+        """Whether the best text is another than the Latin letters alone would give."""
+        latin = (text for text in self._evidence if not is_foreign(text))
+        return self.candidates[0][0] != max(latin, key=self._evidence.__getitem__, default="")
 
     def prefer_latin(self) -> None:
-        """One foreign letter among several Latin ones is a misreading, if anything else fits."""
-        best = self.candidates[0][0]
-        if best.count(RESERVED[FOREIGN]) == 1 and len(best) > 3:
-            self.candidates.sort(key=lambda candidate: RESERVED[FOREIGN] in candidate[0])
+        """One foreign letter among several Latin ones is a misreading, if anything else fits.
+
+        At an end of the word it may well be a symbol.
+        """
+        foreign = [word for word in self.candidates[0][0].split() if is_foreign(word)]
+        if "".join(foreign).count(RESERVED[FOREIGN]) != 1 or len(foreign[0]) <= 3:
+            return
+        ranked = sorted(self.candidates, key=lambda candidate: is_foreign(candidate[0]))
+        if ranked[0][1] > LEAST_RIVAL_OF_A_SYMBOL or not LATIN_WORD.match(foreign[0]):
+            self.candidates = ranked
 
     def probability_of(self, word: str) -> float:
         """The probability of one word of the best text, whatever the others are."""
         listed = sum(share for _, share in self.candidates)
-        agreeing = sum(share for text, share in self.candidates if word in text.split())
+        agreeing = sum(share for text, share in self.candidates if word in LATIN_WORD.findall(text))
         # The word bears only its own letters' part of the chance that no candidate is right.
         return agreeing / listed * listed ** (len(word) / len(self.candidates[0][0]))
 
@@ -123,6 +131,10 @@ class WordBelief:
             differs[first:last] += share / (last - first)
         differs = np.clip(differs, 1e-12, 0.5)
         return -(differs * np.log2(differs) + (1 - differs) * np.log2(1 - differs))
+
+
+def is_foreign(text: str) -> bool:
+    return RESERVED[FOREIGN] in text
 
 
 def history_after(history: tuple[str, ...], text: str) -> tuple[str, ...]:

@@ -30,6 +30,7 @@ LOOK_SECONDS = 0.2
 CASE_DOUBT = 0.02
 ACUITY_CELLS = 6.0
 SHORT_WORD = 3
+# Below this probability, a reading that no lexicon backs is not worth reporting.
 HOPELESS = 0.3
 # Noise above this share of the contrast is worth averaging away.
 NOISY = 0.04
@@ -77,7 +78,7 @@ class FoveatedWord:
 
     def _suspects(self) -> Floats:
         """Unfixated cells that a glance may misjudge; all, if the word is foreign or a guess."""
-        odd = not self.fixations and (self.belief.prior_overrules() or self.belief.is_foreign())
+        odd = not self.fixations and self.belief.prior_overrules()
         return (self.stretch.suspects | odd) & (self._looks == 0)
 
     def acuity(self) -> Floats:

@@ -19,7 +19,7 @@ class View(Located, Protocol):
 
     @property
     def is_live(self) -> bool:
-        """Whether a head may be waiting for the next look."""
+        """Whether more frames may come, and a head may be waiting for the next look."""
 
     def seconds_to(self, points: Points) -> Floats:
         """How long the head needs before each point can be looked at."""

@@ -14,8 +14,8 @@ BODY_LEVEL, INK_LEVEL = 0.5, 0.15
 LONGEST_ASCENDER = 0.6
 MARGIN = 0.2
 # As shares of the line's height.
-LONGEST_EXTENSION, WIDEST_GAP = 0.8, 0.3
-STROKE_LEVEL = 0.4
+LONGEST_EXTENSION, WIDEST_GAP = 1.6, 0.3
+STROKE_LEVEL = 0.3
 
 
 def fit_band(view: Located, line: TextLine) -> TextLine:
@@ -37,7 +37,7 @@ def fit_band(view: Located, line: TextLine) -> TextLine:
 
 
 def ink_span(view: Located, line: TextLine) -> tuple[float, float]:
-    """The arc lengths to read between: past the line's ends where the detector cut a letter off."""
+    """The arc lengths to read between: past the line's ends where the detector cut letters off."""
     spare = LONGEST_EXTENSION * line.height
     strip = stroke_energy(view, line, -spare, line.length + spare, 1.0, rows=24)
     rows, width = strip.shape

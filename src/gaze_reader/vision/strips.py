@@ -82,7 +82,7 @@ def runs_off_image(view: Located, line: TextLine, start: float, end: float) -> b
 
 def noise_ratio(view: Located, line: TextLine, start: float, end: float) -> float:
     """The sensor's noise over the print's contrast, in the image's own pixels."""
-    corners = view.locate(line.between(start, end).outline())
+    corners = view.locate(line.outline_between(start, end))
     left, top = np.maximum(corners.min(axis=0), 0).astype(int)
     right, bottom = np.maximum(corners.max(axis=0), 0).astype(int)
     patch = view.image[top:bottom, left:right]
