@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import peers
 from cards import cards, unknown_words
-from datasets import Sample, labelled, running_text
+from datasets import Sample, enlarge, labelled, running_text, shift
 from matplotlib.figure import Figure
 from scoring import plain_words, print_header, print_row, verbatim, word_error, word_f1
 
@@ -20,6 +20,9 @@ from gaze_reader.reading.reader import Reader
 
 Judged = list[tuple[float, bool]]
 default_reader = cache(Reader)
+# A pixel more or less changes a few words, so one pass over a set is partly luck.
+SHIFTS = ((1, 1), (3, -2), (-2, 3), (-3, -1), (2, 4))
+ENLARGEMENTS = (1.03, 1.06, 1.09)
 
 
 def read(reader: Reader, image: np.ndarray) -> list[Word]:
@@ -60,7 +63,7 @@ def compare(
 ) -> Judged:
     """Each picture goes to every reader in turn, so that all meet the same load."""
     labels, judged, fixations = [], [], []
-    readings, seconds = [[], [], []], np.zeros(3)
+    readings, seconds = [[] for _ in range(1 + len(rivals))], np.zeros(1 + len(rivals))
 
     def ours(image: np.ndarray) -> list[str]:
         words[:] = read(default_reader(), image)
@@ -79,6 +82,7 @@ def compare(
         f"{score(texts, labels):.3f} in {1000 * spent / len(labels):,.0f} ms"
         for texts, spent in zip(readings, seconds, strict=True)
     ]
+    results += [""] * (3 - len(results))
     print_row(title, *results, f"{seconds[1] / seconds[0]:.1f}x", f"{np.mean(fixations):.2f}")
     return judged
 
@@ -108,10 +112,14 @@ def main(data: Path, plot: Path) -> None:
     print_header("Work", "gaze_reader", "RapidOCR", "Tesseract", "Less CPU", "Fixations a word")
     photos = labelled(data / "scene-photos", 640)
     real = compare("Scene photographs, word F1", photos, word_f1, judge_plainly, sparse)
+    shifted = (shift(photo, *by) for by in SHIFTS for photo in labelled(data / "scene-photos", 640))
+    compare("The same, shifted by 1 to 4 pixels", shifted, word_f1, judge_plainly, sparse[:1])
     books = labelled(data / "book-pages")
     real += compare("Book pages, word F1", books, word_f1, judge_plainly, page)
     street = labelled(data / "street-words")
     real += compare("Street words, word error", street, word_error, judge_plainly, crops)
+    larger = (enlarge(crop, by) for by in ENLARGEMENTS for crop in labelled(data / "street-words"))
+    compare("The same, enlarged by 3 to 9%", larger, word_error, judge_plainly, crops[:1])
     rendered = []
     for title, samples in {
         "Running text": cards(text[-640:], 1),

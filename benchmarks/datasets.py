@@ -31,6 +31,17 @@ def labelled(folder: Path, long_side: int | None = None) -> Iterator[Sample]:
         )
 
 
+def shift(sample: Sample, right: int, down: int) -> Sample:
+    move, size = np.float32([[1, 0, right], [0, 1, down]]), sample.image.shape[1::-1]
+    image = cv2.warpAffine(sample.image, move, size, borderMode=cv2.BORDER_REPLICATE)
+    return Sample(sample.name, image, sample.words)
+
+
+def enlarge(sample: Sample, factor: float) -> Sample:
+    image = cv2.resize(sample.image, None, fx=factor, fy=factor, interpolation=cv2.INTER_CUBIC)
+    return Sample(sample.name, image, sample.words)
+
+
 def running_text(data: Path) -> list[str]:
     """The words of the Provo passages."""
     with (data / "eye-tracking/provo.tsv").open(encoding="utf-8") as file:
