@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from gaze_reader.language.lexicon import normal_form
 
@@ -15,8 +16,7 @@ _LONGEST_ABBREVIATION = 12
 _HISTORY_WORDS = 4
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     """A run of characters between spaces.
 
     `word` is its lower-case form without surrounding punctuation, empty for a lone dash, and
@@ -37,14 +37,20 @@ def ends_sentence(text: str) -> bool:
 def tokens_of(printed: Iterable[str], history: tuple[str, ...] = ()) -> Iterator[Token]:
     """A token for each printed word, in order."""
     for raw in printed:
-        text = unicodedata.normalize("NFC", raw)
-        core = _CORE.search(text)
-        word = normal_form(core.group()) if core else ""
-        yield Token(text, word, core.start() if core else 0, history)
-        if ends_sentence(text):
+        text, word, offset, is_last = _parsed(raw)
+        yield Token(text, word, offset, history)
+        if is_last:
             history = ()
         elif word:
             history = (*history, word)[-_HISTORY_WORDS:]
+
+
+@lru_cache(1024)
+def _parsed(raw: str) -> tuple[str, str, int, bool]:
+    text = unicodedata.normalize("NFC", raw)
+    core = _CORE.search(text)
+    word, offset = (normal_form(core.group()), core.start()) if core else ("", 0)
+    return text, word, offset, ends_sentence(text)
 
 
 def tokenize(text: str) -> Iterator[Token]:

@@ -1,7 +1,9 @@
 """The posterior over what one stretch of print says, given every look at it."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from math import exp
+from operator import mul
 from os.path import commonprefix
 
 import numpy as np
@@ -16,6 +18,7 @@ from gaze_reader.vision.recognition import FOREIGN, RESERVED
 POOLING = 0.5
 LEAST_RIVAL = 0.002
 MOST_SURPRISE = 1.5
+TINY = 1e-300
 # A word in Latin letters, which an arrow or a bullet may touch.
 LATIN_WORD = re.compile(r"(?<!\S){0}?([^\s{0}]+){0}?(?!\S)".format(RESERVED[FOREIGN]))
 LEAST_RIVAL_OF_A_SYMBOL = 0.05
@@ -48,30 +51,33 @@ class WordBelief:
         self._sights: list[Sight] = []
         self._spellings: list[str] = []
         self._evidence: dict[str, float] = {}
-        self._unlisted = 1.0
+        self._unlisted, self._literal = 1.0, ""
         self.candidates: list[tuple[str, float]] = []
 
     def see(self, sight: Sight) -> None:
-        sight = replace(sight, columns=ctc.without_outer_spaces(sight.columns))
+        sight = Sight(ctc.without_outer_spaces(sight.columns), sight.weight, sight.lapse)
         self._sights.append(sight)
         found = ctc.spellings(sight.columns, self._alphabet, self._prior.starts_a_word)
         self._spellings = list(dict.fromkeys([*self._spellings, *found]))
-        # Spellings that differ only in spare spaces are one text.
-        texts: dict[str, int] = {}
-        same = [texts.setdefault(" ".join(s.split()), len(texts)) for s in self._spellings]
         by_sight = self._likelihoods() if len(self._sights) > 1 else [list(found.values())]
-        seen = np.array([np.bincount(same, likelihoods) for likelihoods in by_sight])
-        weights = np.array([look.weight for look in self._sights], float)
-        weights /= weights.sum()
-        pooled = (weights @ seen**POOLING) ** (1 / POOLING) + np.finfo(float).tiny
-        self._evidence = dict(zip(texts, pooled.tolist(), strict=True))
-        self._unlisted = float(weights @ np.maximum(1 - seen.sum(axis=1), 0))
-        self._unlisted += min(look.lapse for look in self._sights)
+        # Spellings that differ only in spare spaces are one text.
+        texts = [" ".join(spelling.split()) for spelling in self._spellings]
+        votes, all_weight = dict.fromkeys(texts, 0.0), sum(look.weight for look in self._sights)
+        self._unlisted = min(look.lapse for look in self._sights)
+        for look, likelihoods in zip(self._sights, by_sight, strict=True):
+            seen, say = dict.fromkeys(texts, 0.0), look.weight / all_weight
+            for text, likelihood in zip(texts, likelihoods, strict=True):
+                seen[text] += likelihood
+            for text, likelihood in seen.items():
+                votes[text] += say * likelihood**POOLING
+            self._unlisted += say * max(1 - sum(likelihoods), 0)
+        self._evidence = {text: vote ** (1 / POOLING) + TINY for text, vote in votes.items()}
+        self._literal = max(votes, key=lambda text: (not is_foreign(text), votes[text]))
         self._weigh()
 
-    def _likelihoods(self) -> Floats:
+    def _likelihoods(self) -> list[list[float]]:
         coded = [[self._classes[letter] for letter in text] for text in self._spellings]
-        return ctc.likelihoods([sight.columns for sight in self._sights], coded)
+        return ctc.likelihoods([sight.columns for sight in self._sights], coded).tolist()
 
     def hear_following(self, text: str) -> None:
         """Let the next word speak for the candidates that it would naturally follow."""
@@ -80,18 +86,18 @@ class WordBelief:
             self._weigh()
 
     def _weigh(self) -> None:
-        texts, evidence = list(self._evidence), np.array(list(self._evidence.values()))
-        odds = np.array([self._prior.log_odds(self._history, text) for text in texts])
+        evidence, log_odds = self._evidence, self._prior.log_odds
+        odds = {text: log_odds(self._history, text) for text in evidence}
         if self._following:
-            histories = (history_after(self._history, text) for text in texts)
-            fit = np.array([self._prior.log_odds(before, self._following) for before in histories])
-            odds += fit - np.average(fit, weights=evidence)
-        mass = evidence * np.exp(odds)
+            fit = [log_odds(history_after(self._history, text), self._following) for text in odds]
+            usual = sum(map(mul, fit, evidence.values())) / sum(evidence.values())
+            odds = {text: odds[text] + own - usual for text, own in zip(odds, fit, strict=True)}
+        mass = {text: share * exp(odds[text]) for text, share in evidence.items()}
         # If the letters spell something odd, such as an address, their misreadings are odd too.
-        strangeness = min(odds[evidence.argmax()] + MOST_SURPRISE, 0)
-        posterior = mass / (mass.sum() + self._unlisted * np.exp(strangeness))
-        ranked = np.argsort(-posterior, kind="stable")
-        self.candidates = [(texts[index], float(posterior[index])) for index in ranked]
+        strangeness = min(odds[max(evidence, key=evidence.__getitem__)] + MOST_SURPRISE, 0)
+        total = sum(mass.values()) + self._unlisted * exp(strangeness)
+        ranked = sorted(mass, key=mass.__getitem__, reverse=True)
+        self.candidates = [(text, mass[text] / total) for text in ranked]
 
     def exchange(self, text: str, other: str) -> None:
         """Give each of two candidates the other's probability."""
@@ -100,8 +106,7 @@ class WordBelief:
 
     def prior_overrules(self) -> bool:
         """Whether the best text is another than the Latin letters alone would give."""
-        latin = (text for text in self._evidence if not is_foreign(text))
-        return self.candidates[0][0] != max(latin, key=self._evidence.__getitem__, default="")
+        return self.candidates[0][0] != self._literal or is_foreign(self._literal)
 
     def prefer_latin(self) -> None:
         """One foreign letter among several Latin ones is a misreading, if anything else fits.

@@ -51,7 +51,7 @@ def ink_span(view: Located, line: TextLine) -> tuple[float, float]:
 
 
 def _run(holds: Floats) -> int:
-    return int(np.argmin(np.r_[holds, False]))
+    return [*holds.tolist(), False].index(False)
 
 
 def _reach(level: Floats, body: int) -> int:

@@ -1,11 +1,13 @@
 """Lines of text, straight or curved, traced from the detector's map."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
+from numpy.polynomial.polynomial import polyval, polyvander
 from numpy.typing import ArrayLike
 
 from gaze_reader.arrays import Floats, Points
@@ -153,18 +155,18 @@ def _fit_band(pixels: Points) -> tuple[Points, Floats, float]:
 
     # A short core cannot tell a curve from the shapes of its letters.
     degree = 0 if aspect < 8 else 2 if aspect < 40 else 3 if aspect < 70 else 4
-    powers = np.vander(along / length, max(degree + 1, 2))
-    curve = _least_squares(powers[:, -degree - 1 :], across)
-    offset = across - powers[:, -degree - 1 :] @ curve
+    powers = polyvander(along / length, max(degree, 1))
+    curve = _least_squares(powers[:, : degree + 1], across)
+    offset = np.abs(across - powers[:, : degree + 1] @ curve)
     # An even band of thickness t has a mean |offset| of t / 4.
-    taper = _least_squares(powers[:, -2 if degree else -1 :], 4 * np.abs(offset))
-    thickness = max(4 * float(np.abs(offset).mean()), 1.0) + 1
+    taper = _least_squares(powers[:, : 2 if degree else 1], 4 * offset)
+    thickness = max(4 * float(offset.mean()), 1.0) + 1
     margin = UNCLIP * thickness * length / (2 * (thickness + length))
 
     knots = np.linspace(start - margin, end + margin, 2 + 4 * degree)
     within = np.clip(knots, start, end) / length
-    spine = centre + knots[:, None] * forward + np.polyval(curve, within)[:, None] * down
-    local = np.clip((np.polyval(taper, within) + 1) / thickness, 0.7, 1.4)
+    spine = centre + knots[:, None] * forward + polyval(within, curve)[:, None] * down
+    local = np.clip((polyval(within, taper) + 1) / thickness, 0.7, 1.4)
     return spine, local * (thickness + 2 * margin), area / length / (thickness - 1)
 
 
@@ -174,11 +176,12 @@ def _least_squares(terms: Floats, values: Floats) -> Floats:
 
 
 def _direction(centred: Points) -> Points:
-    variances, axes = np.linalg.eigh(centred.T @ centred)
-    longest = axes[:, 1] if axes[0, 1] >= 0 else -axes[:, 1]
+    (xx, xy), (_, yy) = (centred.T @ centred).tolist()
+    angle, spread = math.atan2(2 * xy, xx - yy) / 2, math.hypot(2 * xy, xx - yy)
+    longest = np.array([math.cos(angle), math.sin(angle)])
     steep = abs(longest[1]) > longest[0]
     # One or two letters make a blob, or an upright bar, whose longest axis means nothing.
-    if variances[1] < (16 if steep else 2.5) * variances[0]:
+    if xx + yy + spread < (16 if steep else 2.5) * (xx + yy - spread):
         return np.array([1.0, 0.0])
     # Upright print is taken to run downwards, as on the spine of a book.
     return -longest if longest[1] < -0.95 else longest
