@@ -29,7 +29,7 @@ setup(
         "onnx",
         "onnxruntime",
         "opencv-python-headless>=4.6",
-        "pillow>=9.5",
+        "pillow",
         "platformdirs",
         "pocketsphinx>=5",
         "pytesseract",

@@ -15,6 +15,7 @@ from gaze_reader.storage import atomic_write
 
 MAX_PIXELS = 64_000_000
 BAND_ROWS = 256
+ORIENTATION_TAG = 0x0112
 
 
 def is_still_image(path: Path) -> bool:
@@ -34,8 +35,7 @@ def load_images(path: Path) -> Iterator[Image]:
             if picture.width * picture.height > MAX_PIXELS:
                 raise _too_large(path)
             try:
-                ImageOps.exif_transpose(picture, in_place=True)
-                pixels = _pixels(picture)
+                pixels = _pixels(_upright(picture))
             except (OSError, SyntaxError) as error:
                 raise GazeReaderError(f"{path} is damaged: {error}") from error
             if page == pages - 1:
@@ -59,6 +59,12 @@ def _open(path: Path) -> Pillow.Image:
 
 def _too_large(path: Path) -> GazeReaderError:
     return GazeReaderError(f"{path} has more than {MAX_PIXELS // 10**6} megapixels; scale it down")
+
+
+def _upright(picture: Pillow.Image) -> Pillow.Image:
+    """Pillow would copy a picture that needs no turning."""
+    is_turned = picture.getexif().get(ORIENTATION_TAG, 1) != 1
+    return (ImageOps.exif_transpose(picture) or picture) if is_turned else picture
 
 
 def _pixels(picture: Pillow.Image) -> Image:
