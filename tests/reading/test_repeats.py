@@ -32,6 +32,8 @@ def test_no_stretch_of_a_reported_line_is_news(line, data):
         ("Mind the gap please", "Mind the", "gap please"),
         ("Now serving 42", "Now serving 41", "Now serving 42"),
         ("Mind tbe~ gap", "Mind the gap", ""),
+        ("food wil only rise", "food will only rise", ""),
+        ("Gate 100 open", "Gate 1000 open", "Gate 100 open"),
         ("only get m ore food", "only get more food", ""),
         ("Closed for maint", "Closed for maintenance", ""),
         ("the force in it", "with seven hundred thousand", "the force in it"),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from itertools import groupby
 from os.path import commonprefix
 
 from gaze_reader.reading.word_steps import ReadWord
@@ -81,7 +82,7 @@ def _key(word: ReadWord) -> str:
 
 def _same(new: ReadWord, old: ReadWord, at_a_gap: bool) -> bool:
     now, then = _key(new), _key(old)
-    if now == then:
+    if now == then or _differ_by_a_twin(now, then):
         return True
     if at_a_gap and now.isalpha() and len(now) < len(then):
         # What is left of a word that is half hidden, of which the last letter may be misread.
@@ -90,6 +91,12 @@ def _same(new: ReadWord, old: ReadWord, at_a_gap: bool) -> bool:
             return True
     doubted = min(new.confidence, old.confidence) < SURE
     return doubted and SequenceMatcher(None, now, then).ratio() >= LEAST_LIKENESS
+
+
+def _differ_by_a_twin(now: str, then: str) -> bool:
+    """Blur makes "wil" of "will" with no sign of doubt, but "of" and "off" are two words."""
+    single = {"".join(letter for letter, _ in groupby(text)) for text in (now, then)}
+    return len(single) == 1 and now.isalpha() and min(len(now), len(then)) > 2
 
 
 def _replaces(sure: set[int], new_count: int, old_count: int, pairs: dict[int, int]) -> bool:
