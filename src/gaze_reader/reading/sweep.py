@@ -36,6 +36,7 @@ def sweep(
         yield Look(line.at(min(start + 2 * line.height, (start + end) / 2)), foveal=False)
         stretches = glance(view, line, start, end, recogniser, periphery)
         if is_shaky(stretches):
+            yield Look(line.at((start + end) / 2), foveal=False)
             stretches = glance(view, line, start, end, recogniser, SLOW)
         if end < last and len(stretches) == 1:
             if reach > LONGEST_WORD_HEIGHTS * line.height:
