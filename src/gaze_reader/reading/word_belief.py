@@ -16,7 +16,7 @@ from gaze_reader.vision.recognition import FOREIGN, RESERVED
 
 # Between a geometric mean (0), where one look can veto the others, and a plain vote (1).
 POOLING = 0.5
-LEAST_RIVAL = 0.002
+LEAST_RIVAL, NEGLIGIBLE = 0.002, 1e-4
 MOST_SURPRISE = 1.5
 TINY = 1e-300
 # A word in Latin letters, which an arrow or a bullet may touch.
@@ -132,6 +132,8 @@ class WordBelief:
         best = self.candidates[0][0]
         differs = np.full(cells, (1 - sum(share for _, share in self.candidates)) / cells)
         for text, share in self.candidates[1:]:
+            if share < NEGLIGIBLE:
+                continue
             first, last = _disagreement(best, text, cells)
             differs[first:last] += share / (last - first)
         differs = np.clip(differs, 1e-12, 0.5)

@@ -10,7 +10,7 @@ from gaze_reader.vision.recognition import BLANK, SPACE
 
 BEAM, MOST_CLASSES, FAVOUR = 12, 4, 20
 # Paths this far below the greedy one are dropped: no prior could make them win.
-LEAST_SHARE = 2e-3
+LEAST_SHARE = 4e-3
 
 
 def best_path(columns: Floats) -> tuple[Ints, Floats, Ints]:
