@@ -52,7 +52,7 @@ class Observer:
 
     def expose(self, view: View) -> Routine[bool]:
         """Double the frames averaged in `view`. False if that cannot be done, or would not help."""
-        if view.exhausted or view.grain < CLEAN or view.exposures >= MOST_EXPOSURES:
+        if view.is_final or view.grain < CLEAN:
             return False
         feed, wanted = self._feed, 2 * view.exposures
         gained_at = None
@@ -64,8 +64,9 @@ class Observer:
             if not fits or feed.now - gained_at > _FRUITLESS_SECONDS:
                 break
         view.develop()
-        view.exhausted = view.exposures < wanted
-        return not view.exhausted
+        if view.exposures < wanted or view.exposures >= MOST_EXPOSURES or view.grain < CLEAN:
+            view.finalise()
+        return view.exposures >= wanted
 
     def place(self, view: View) -> bool:
         """Find `view` on the chart. If it cannot be found, it is put where it was expected."""

@@ -33,7 +33,7 @@ class View:
         self.image, self.time, self.pose = frame.image, frame.time, frame.pose
         self.calibrated, self.moving = frame.camera is not None, moving
         self.thumbnail, self._noise = feed.thumbnail, feed.noise
-        self.exposures, self.exhausted = 1, False
+        self.exposures, self.is_final = 1, False
         self._sum: Image | None = None
         self._fingerprints: set[int] = set()
         self._derive()
@@ -129,6 +129,10 @@ class View:
         if self._sum is not None:
             self.image = cv2.convertScaleAbs(self._sum, alpha=1 / self.exposures)
             self._derive()
+
+    def finalise(self) -> None:
+        """No more frames will be added, so their sum can go."""
+        self._sum, self.is_final = None, True
 
     def _aligned(self, image: Image) -> Image | None:
         # Smoothed, since frames that are worth averaging are mostly noise in their finest detail.

@@ -24,7 +24,7 @@ TALLEST_CROP, WIDEST_CROP = 200, 20
 
 class Detector:
     def __init__(self, models: str = "") -> None:
-        self._network = Network(prepared_file("det", models), bounded_input=True)
+        self._network = Network(prepared_file("det", models))
 
     def lines(self, image: Image) -> list[TextLine]:
         """The lines of a whole picture, which may be a crop that holds nothing but one."""

@@ -57,11 +57,11 @@ def open_session(path: Path, options: onnxruntime.SessionOptions) -> onnxruntime
 class Network:
     """An ONNX model with one image in and one array out, run on the calling thread alone."""
 
-    def __init__(self, path: Path, bounded_input: bool = False) -> None:
+    def __init__(self, path: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        # An arena keeps what the largest input needed, but malloc fragments to three times that.
-        options.enable_cpu_mem_arena, options.enable_mem_pattern = bounded_input, False
+        # Input sizes keep changing, so an arena would only hold on to the largest.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         self._session = open_session(path, options)
         self._input = self._session.get_inputs()[0].name
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map

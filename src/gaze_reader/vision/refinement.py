@@ -40,9 +40,7 @@ def refined(coarse: Floats, pixels: Image, detect: Callable[[Image], Floats]) ->
     fine = np.zeros_like(kept) if contested else kept
     in_doubt, known = _doubled(doubtful), _doubled(settled)
     for box in _boxes(in_doubt):
-        found = detect(pixels[box])
-        # A line that was hinted at in part is kept whole.
-        _drop_cores(found, ~in_doubt[box], most_share=0.999)
+        found = detect(pixels[box]) * in_doubt[box]
         _drop_cores(found, known[box], most_share=0.5)
         np.maximum(fine[box], found, out=fine[box])
     if contested:
