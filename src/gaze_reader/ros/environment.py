@@ -1,6 +1,8 @@
-"""What must be settled before rclpy starts: that it exists, its transport and its reach."""
+"""What must be settled before rclpy starts: that it exists, its transport, reach and memory."""
 
+import ctypes
 import os
+import platform
 from collections.abc import MutableMapping
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -14,6 +16,8 @@ LOOPBACK_PROFILE = CONFIG_FOLDER / "loopback.xml"
 # As Jazzy and Kilted name it. Kilted, whose rclpy is 9, warns about the first.
 _PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 _OWN_PROFILE_FILES = ("DEFAULT_FASTRTPS_PROFILES.xml", "DEFAULT_FASTDDS_PROFILES.xml")
+# M_TRIM_THRESHOLD and M_MMAP_THRESHOLD, at the most that glibc would pick, and M_ARENA_MAX.
+_MALLOC_OPTIONS = {-1: 64 << 20, -3: 32 << 20, -8: 1}
 
 # Keeps a process out of sight of other machines. A sourced ROS 2 sets the range to SUBNET itself,
 # so finding that value is no sign that the user chose it.
@@ -36,6 +40,16 @@ def use_shared_memory(environment: MutableMapping[str, str] = os.environ) -> Non
     """Name the shipped Fast DDS profile, unless transports have been chosen already."""
     if not _chosen_transports(environment):
         _name_profile(environment, SHARED_MEMORY_PROFILE)
+
+
+def reuse_frame_memory() -> None:
+    """Left to itself, glibc may hand a frame's buffers back to the kernel after every frame.
+
+    At 1080p, mapping them again nearly doubles what a resting reader costs.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        for option, value in _MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def keep_on_this_machine(environment: MutableMapping[str, str] = os.environ) -> None:

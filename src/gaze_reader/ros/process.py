@@ -11,7 +11,7 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from gaze_reader.errors import GazeReaderError
-from gaze_reader.ros.environment import use_shared_memory
+from gaze_reader.ros.environment import reuse_frame_memory, use_shared_memory
 
 N = TypeVar("N", bound=Node)
 
@@ -22,6 +22,7 @@ class Process(ExitStack):
     def __init__(self, ros_args: Sequence[str] = ()) -> None:
         super().__init__()
         use_shared_memory()
+        reuse_frame_memory()
         self.stopped = threading.Event()
         self._failure: BaseException | None = None
         self._context = rclpy.Context()
