@@ -16,8 +16,8 @@ LOOPBACK_PROFILE = CONFIG_FOLDER / "loopback.xml"
 # As Jazzy and Kilted name it. Kilted, whose rclpy is 9, warns about the first.
 _PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 _OWN_PROFILE_FILES = ("DEFAULT_FASTRTPS_PROFILES.xml", "DEFAULT_FASTDDS_PROFILES.xml")
-# M_TRIM_THRESHOLD and M_MMAP_THRESHOLD, at the most that glibc would pick, and M_ARENA_MAX.
-_MALLOC_OPTIONS = {-1: 64 << 20, -3: 32 << 20, -8: 1}
+# M_TOP_PAD keeps a thread's spare heap, and M_MMAP_THRESHOLD keeps frames on the heap.
+_MALLOC_OPTIONS = {-2: 64 << 20, -3: 32 << 20}
 
 # Keeps a process out of sight of other machines. A sourced ROS 2 sets the range to SUBNET itself,
 # so finding that value is no sign that the user chose it.
