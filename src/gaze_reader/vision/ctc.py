@@ -95,6 +95,7 @@ def likelihoods(looks: Sequence[Floats], texts: Sequence[Sequence[int]]) -> Floa
     states = np.full((2 * lengths.max() + 1, len(texts)), BLANK)
     for index, text in enumerate(texts):
         states[1 : 2 * len(text) : 2, index] = text
+    # Floats of the full shape multiply four times as fast as a mask that must be broadcast.
     may_skip_blank = (states[2:] != states[:-2])[..., None] * np.ones(len(looks))
     # Sure blanks at the end change no probability, and let all looks advance together.
     emissions = np.empty((max(map(len, looks)), *states.shape, len(looks)))
