@@ -14,7 +14,7 @@ import cv2
 from datasets import labelled
 from scoring import print_header, print_row, verbatim, word_f1
 
-from gaze_reader.head.kinematics import Mount
+from gaze_reader.geometry.kinematics import Mount
 from gaze_reader.language.lexicon import load_lexicon
 from gaze_reader.reading.events import Word
 from gaze_reader.sim.page import PASSAGE

@@ -16,7 +16,7 @@ import provo
 from scoring import print_header, print_row, verbatim
 from speed import command
 
-from gaze_reader.head.kinematics import Mount
+from gaze_reader.geometry.kinematics import Mount
 from gaze_reader.human.readers import NEIGHBORS, HumanReaders
 from gaze_reader.language.confusion_rendered import rendered_confusion
 from gaze_reader.language.context_frequency import FrequencyContext

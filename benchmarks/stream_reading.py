@@ -19,8 +19,8 @@ from datasets import running_text
 from peers import rapidocr
 from scoring import plain_words, print_header, print_row, verbatim
 
+from gaze_reader.geometry.frames import Frame
 from gaze_reader.reading.events import Word
-from gaze_reader.reading.frames import Frame
 from gaze_reader.sim.page import PASSAGE
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))

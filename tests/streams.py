@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from stills import reader_with
 
-from gaze_reader.head.kinematics import Mount, Pose
+from gaze_reader.geometry.frames import Frame
+from gaze_reader.geometry.kinematics import Mount, Pose
 from gaze_reader.reading.events import Line, Word
-from gaze_reader.reading.frames import Frame
 from gaze_reader.reading.loop_settings import LoopSettings, ReaderState
 from gaze_reader.sim.head import open_head
 from gaze_reader.sim.optics import Optics

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gaze_reader.errors import GazeReaderError as GazeReaderError
-    from gaze_reader.head.camera import Camera as Camera
-    from gaze_reader.head.kinematics import Mount as Mount
-    from gaze_reader.head.kinematics import Pose as Pose
+    from gaze_reader.geometry.camera import Camera as Camera
+    from gaze_reader.geometry.frames import Frame as Frame
+    from gaze_reader.geometry.kinematics import Mount as Mount
+    from gaze_reader.geometry.kinematics import Pose as Pose
     from gaze_reader.human.eye import Eye as Eye
     from gaze_reader.human.readers import HumanReaders as HumanReaders
     from gaze_reader.language.confusion import LetterConfusion as LetterConfusion
@@ -42,7 +43,6 @@ if TYPE_CHECKING:
     from gaze_reader.reading.events import Line as Line
     from gaze_reader.reading.events import SceneRead as SceneRead
     from gaze_reader.reading.events import Word as Word
-    from gaze_reader.reading.frames import Frame as Frame
     from gaze_reader.reading.loop_settings import LoopSettings as LoopSettings
     from gaze_reader.reading.options import ReadingOptions as ReadingOptions
     from gaze_reader.reading.reader import Reader as Reader
@@ -51,12 +51,12 @@ if TYPE_CHECKING:
     from gaze_reader.sim.simulate import simulate as simulate
 
 _MODULES = {
-    "Camera": "head.camera",
+    "Camera": "geometry.camera",
     "EntropyPlanner": "planning.entropy",
     "Evaluation": "planning.evaluation",
     "Eye": "human.eye",
     "Fixation": "reading.events",
-    "Frame": "reading.frames",
+    "Frame": "geometry.frames",
     "GazeReaderError": "errors",
     "GrowingMap": "language.map_growing",
     "Guess": "planning.planner",
@@ -68,10 +68,10 @@ _MODULES = {
     "LoopSettings": "reading.loop_settings",
     "MapPlanner": "planning.skipping",
     "MapSettings": "language.map_settings",
-    "Mount": "head.kinematics",
+    "Mount": "geometry.kinematics",
     "NeighborhoodModel": "language.surprisal",
     "OptimalPlanner": "planning.optimal",
-    "Pose": "head.kinematics",
+    "Pose": "geometry.kinematics",
     "PrefixPlanner": "planning.skipping",
     "Reader": "reading.reader",
     "ReadingOptions": "reading.options",

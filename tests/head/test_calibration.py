@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.geometry.kinematics import Mount
 from gaze_reader.head.calibration import STEP, Sample, calibrate
-from gaze_reader.head.kinematics import Mount
 from gaze_reader.head.limits import HeadSettings
 from gaze_reader.sim.head import SimulatedHead
 from gaze_reader.sim.settings import SimSettings

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.geometry.kinematics import Mount, Pose
 from gaze_reader.head.controller import Controller
-from gaze_reader.head.kinematics import Mount, Pose
 from gaze_reader.head.limits import HeadSettings
 from gaze_reader.head.look_at import LookAt
 from gaze_reader.head.watchdog import Fault

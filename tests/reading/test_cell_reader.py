@@ -4,9 +4,9 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 from stills import read_texts, read_words, reader_with
 
+from gaze_reader.ocr import cells
+from gaze_reader.ocr.ppocr import PpocrRecogniser
 from gaze_reader.sim.page import render_page
-from gaze_reader.vision import cells
-from gaze_reader.vision.ppocr import PpocrRecogniser
 
 VERBS = "guardiamo sembrano prendete\naspettare credono mettiamo parlano"
 MAP = {"language": "it", "planner": "map", "model": "italian_verbs", "fovea": 1}

@@ -18,7 +18,7 @@ from streams import (
     words_of,
 )
 
-from gaze_reader.head.kinematics import Mount
+from gaze_reader.geometry.kinematics import Mount
 from gaze_reader.reading.events import Fixation, SceneRead, Word
 from gaze_reader.sim.page import PASSAGE, render_page
 

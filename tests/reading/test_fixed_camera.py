@@ -20,7 +20,7 @@ from streams import (
 )
 
 from gaze_reader.errors import GazeReaderError
-from gaze_reader.reading.frames import Frame
+from gaze_reader.geometry.frames import Frame
 
 TEXT = "Visitors must sign the book\nbefore entering this garden\nand close every gate"
 OTHER = "Fresh bread baked daily\nfrom seven until noon"

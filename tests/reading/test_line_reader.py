@@ -4,10 +4,10 @@ import pytest
 from stills import read_texts, read_words, reader_with
 
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.geometry.lines import trace_lines
 from gaze_reader.reading.glance import QUICK, Stretch
 from gaze_reader.reading.word_steps import MoreFrames, ReadWord, StillView
 from gaze_reader.sim.page import PASSAGE, render_page
-from gaze_reader.vision.lines import trace_lines
 
 
 class LiveView(StillView):

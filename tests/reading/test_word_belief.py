@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from gaze_reader.language.context_models import context_for
 from gaze_reader.language.lexicon import language_lexicon
 from gaze_reader.language.word_prior import WordPrior
+from gaze_reader.ocr.recognition import RESERVED
 from gaze_reader.reading.word_belief import Sight, WordBelief
-from gaze_reader.vision.recognition import RESERVED
 
 ALPHABET = RESERVED + "abcdefghijklmnopqrstuvwxyz"
 CLASSES = {letter: index for index, letter in enumerate(ALPHABET)}

@@ -7,7 +7,7 @@ pytest.importorskip("rclpy", reason='needs ROS 2, or pip install ".[ros]"')
 import cv2
 import numpy as np
 from gaze_reader.errors import GazeReaderError
-from gaze_reader.reading.frames import Frame
+from gaze_reader.geometry.frames import Frame
 from gaze_reader.ros import topics
 from gaze_reader.ros.diagnostics import ERROR
 from gaze_reader.ros.head_node import HeadNode

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gaze_reader.head.kinematics import Mount, Pose
+from gaze_reader.geometry.kinematics import Mount, Pose
 from gaze_reader.sim.head import open_head
 from gaze_reader.sim.settings import SimSettings
 

@@ -61,10 +61,10 @@ def run(args: argparse.Namespace) -> int:
     )
     import cv2
 
+    from gaze_reader.media.image_files import save_image
     from gaze_reader.ros.process import Process
     from gaze_reader.ros.sim_node import SimNode
     from gaze_reader.sim.worlds import Still
-    from gaze_reader.vision.image_files import save_image
 
     if not (args.picture.parent.is_dir() and cv2.haveImageWriter(str(args.picture))):
         raise GazeReaderError(

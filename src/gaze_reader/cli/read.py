@@ -13,7 +13,7 @@ from gaze_reader.reading.events import Event
 from gaze_reader.reading.options import ReadingOptions
 
 if TYPE_CHECKING:
-    from gaze_reader.reading.frames import Frame
+    from gaze_reader.geometry.frames import Frame
     from gaze_reader.reading.reader import Reader
 
 
@@ -66,14 +66,14 @@ def _with_stems(names: list[str]) -> list[tuple[str, str]]:
 
 
 def _read(reader: "Reader", path: Path, annotated: Path | None) -> Iterator[Event]:
-    from gaze_reader.vision.image_files import is_still_image
+    from gaze_reader.media.image_files import is_still_image
 
     return (_read_still if is_still_image(path) else _read_video)(reader, path, annotated)
 
 
 def _read_still(reader: "Reader", path: Path, annotated: Path | None) -> Iterator[Event]:
+    from gaze_reader.media.image_files import load_images, save_image
     from gaze_reader.reading.drawing import annotate
-    from gaze_reader.vision.image_files import load_images, save_image
 
     for page, image in enumerate(load_images(path), start=1):
         events = []
@@ -88,7 +88,7 @@ def _read_still(reader: "Reader", path: Path, annotated: Path | None) -> Iterato
 def _read_video(reader: "Reader", path: Path, annotated: Path | None) -> Iterator[Event]:
     from tqdm import tqdm
 
-    from gaze_reader.reading.annotated_video import AnnotatedVideo
+    from gaze_reader.media.annotated_video import AnnotatedVideo
 
     with ExitStack() as stack:
         progress = stack.enter_context(tqdm(unit=" frames", leave=False, delay=1, disable=None))

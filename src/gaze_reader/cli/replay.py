@@ -32,8 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 
-    from gaze_reader.reading.annotated_video import AnnotatedVideo
-    from gaze_reader.reading.frames import Frame
+    from gaze_reader.geometry.frames import Frame
+    from gaze_reader.media.annotated_video import AnnotatedVideo
     from gaze_reader.ros.bag import Bag
     from gaze_reader.ros.config import load_config
     from gaze_reader.ros.expectation import differences, expected_words

@@ -1,1 +1,1 @@
-"""Camera geometry, kinematics, limits and settling."""
+"""The head: its joints, limits, controller and calibration."""

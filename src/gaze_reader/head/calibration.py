@@ -10,7 +10,7 @@ import numpy as np
 
 from gaze_reader.arrays import Floats, Image
 from gaze_reader.errors import GazeReaderError
-from gaze_reader.head.kinematics import Mount, Pose
+from gaze_reader.geometry.kinematics import Mount, Pose
 from gaze_reader.head.limits import HeadSettings
 
 STEP = 0.08

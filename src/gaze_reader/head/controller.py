@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from gaze_reader.geometry.kinematics import Mount, Pose
 from gaze_reader.head.joints import Joints
-from gaze_reader.head.kinematics import Mount, Pose
 from gaze_reader.head.limits import HeadSettings
 from gaze_reader.head.watchdog import Fault, Watchdog, apart
 

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Iterable
 
-from gaze_reader.head.kinematics import Pose
+from gaze_reader.geometry.kinematics import Pose
 from gaze_reader.head.limits import HeadSettings
 
 _REMEMBERED_POSES = 4096

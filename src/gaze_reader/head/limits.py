@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from gaze_reader.errors import GazeReaderError
-from gaze_reader.head.kinematics import Pose
+from gaze_reader.geometry.kinematics import Pose
 from gaze_reader.settings import Settings, setting
 
 COMMAND_FORMS = ("trajectory", "positions", "joint_state", "look_at", "none")

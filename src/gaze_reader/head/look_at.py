@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from gaze_reader.arrays import Floats
+from gaze_reader.geometry.kinematics import Pose
 from gaze_reader.head.controller import Controller, unit_ray
-from gaze_reader.head.kinematics import Pose
 
 
 class LookAt:

@@ -4,7 +4,7 @@ from enum import Enum
 
 import numpy as np
 
-from gaze_reader.head.kinematics import Pose
+from gaze_reader.geometry.kinematics import Pose
 from gaze_reader.head.limits import HeadSettings
 
 _PROGRESS = 0.005

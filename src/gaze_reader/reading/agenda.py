@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaze_reader.arrays import Floats, Points
+from gaze_reader.geometry.lines import TextLine
 from gaze_reader.reading.cuts import Part, is_cut, parts_in_view, runs_of, samples
 from gaze_reader.reading.ledger import IN_PANORAMA, IN_VIEW, Ledger
 from gaze_reader.reading.mosaic import Mosaic
 from gaze_reader.reading.panorama import Panorama
 from gaze_reader.reading.view import View
-from gaze_reader.vision.lines import TextLine
 
 # In line heights.
 LEAST_RUN = 0.6

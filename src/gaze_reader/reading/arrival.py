@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from gaze_reader.arrays import Points
+from gaze_reader.geometry.lines import SURE_SCORE
 from gaze_reader.reading.agenda import Turn
 from gaze_reader.reading.cuts import WORDY
 from gaze_reader.reading.feed import SLIDE_SECONDS, Feed
 from gaze_reader.reading.scene import Scene
 from gaze_reader.reading.view import View
-from gaze_reader.vision.lines import SURE_SCORE
 
 # The wait ends once the text has not grown for this long.
 ARRIVAL_SECONDS = 0.7

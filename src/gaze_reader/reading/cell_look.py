@@ -8,11 +8,11 @@ from math import inf
 import cv2
 import numpy as np
 
-from gaze_reader.vision import ctc
-from gaze_reader.vision.cells import GROW, Cell
-from gaze_reader.vision.lines import TextLine
-from gaze_reader.vision.recognition import BLANK, SPACE, Acuity, Recogniser
-from gaze_reader.vision.strips import Located, cut_strip
+from gaze_reader.geometry.lines import TextLine
+from gaze_reader.geometry.strips import Located, cut_strip
+from gaze_reader.ocr import ctc
+from gaze_reader.ocr.cells import GROW, Cell
+from gaze_reader.ocr.recognition import BLANK, SPACE, Acuity, Recogniser
 
 ACUITY = Acuity(40, 24)
 LEAST_OPTION = 0.01

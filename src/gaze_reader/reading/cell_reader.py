@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from gaze_reader.geometry.lines import TextLine
 from gaze_reader.language.context_tokens import tokens_of
 from gaze_reader.language.word_prior import WordPrior
+from gaze_reader.ocr.bands import fit_band, ink_span
+from gaze_reader.ocr.cells import Cell, find_cells
+from gaze_reader.ocr.recognition import FOREIGN, RESERVED, Recogniser
 from gaze_reader.planning.letters import UNKNOWN_ODDS, LetterPlanner
 from gaze_reader.planning.planner import Guess
 from gaze_reader.reading.cell_look import MARGINS, Fovea
 from gaze_reader.reading.cell_word import CellWord
 from gaze_reader.reading.word_steps import Look, ReadWord, Step, View
-from gaze_reader.vision.bands import fit_band, ink_span
-from gaze_reader.vision.cells import Cell, find_cells
-from gaze_reader.vision.lines import TextLine
-from gaze_reader.vision.recognition import FOREIGN, RESERVED, Recogniser
 
 # In line heights. Where blur joins most letters, their blots say nothing of a letter's width.
 WIDEST_USUAL = 0.7

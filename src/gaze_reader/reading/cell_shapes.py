@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from gaze_reader.ocr.cells import Cell, is_alike_in_both_cases
 from gaze_reader.reading.cell_look import Sighting
-from gaze_reader.vision.cells import Cell, is_alike_in_both_cases
 
 # Among fewer letters than this, a 0 may be part of a code such as A0.
 _LETTERS_OF_A_WORD = 3

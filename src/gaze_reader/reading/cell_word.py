@@ -4,13 +4,13 @@ from collections.abc import Callable
 from itertools import pairwise
 from math import prod
 
+from gaze_reader.geometry.lines import TextLine
 from gaze_reader.language.lexicon import normal_form
+from gaze_reader.ocr.cells import Cell
 from gaze_reader.planning.planner import Guess
 from gaze_reader.reading.cell_look import Fovea, Match, Sighting, edges, match, recognise
 from gaze_reader.reading.cell_shapes import is_upper, settled
 from gaze_reader.reading.word_steps import View
-from gaze_reader.vision.cells import Cell
-from gaze_reader.vision.lines import TextLine
 
 # How wide a predicted letter's cell may be, in the line's usual cell widths.
 WIDEST_CELL = {**dict.fromkeys("ijl", 0.85), **dict.fromkeys("frt", 1.15), "m": 2, "w": 2}

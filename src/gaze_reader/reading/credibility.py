@@ -1,9 +1,9 @@
 """Whether a line is text at all: leaves, bricks, fences and logos pass for a few letters."""
 
+from gaze_reader.detection.refinement import SETTLED_SCORE
+from gaze_reader.geometry.lines import SURE_SCORE, TextLine
+from gaze_reader.geometry.strips import Located
 from gaze_reader.reading.word_steps import ReadWord
-from gaze_reader.vision.lines import SURE_SCORE, TextLine
-from gaze_reader.vision.refinement import SETTLED_SCORE
-from gaze_reader.vision.strips import Located
 
 # Letters that are expected to be right, if the line or its first word is sure, and if not.
 FEW_LETTERS, MORE_LETTERS = 0.9, 1.4

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from gaze_reader.arrays import Floats, Points
+from gaze_reader.geometry.lines import TextLine
 from gaze_reader.reading.panorama import Panorama
 from gaze_reader.reading.view import View
-from gaze_reader.vision.lines import TextLine
 
 # In line heights: the print's half height, a gap that no word has inside it, how far the
 # detector's band overshoots the print, and how far it may stop short of it.

@@ -1,9 +1,11 @@
 """Build the parts that read from the user's options."""
 
+from gaze_reader.detection.detector import Detector
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.language.context_models import context_for
 from gaze_reader.language.lexicon import Lexicon, language_lexicon, load_lexicon
 from gaze_reader.language.word_prior import WordPrior
+from gaze_reader.ocr.recognition import open_recogniser
 from gaze_reader.planning.bayes import BayesPlanner
 from gaze_reader.planning.catalog import letter_planner
 from gaze_reader.planning.letters import LetterPlanner
@@ -15,8 +17,6 @@ from gaze_reader.reading.line_reader import (
     PeripheralLineReader,
 )
 from gaze_reader.reading.options import ReadingOptions
-from gaze_reader.vision.detection import Detector
-from gaze_reader.vision.recognition import open_recogniser
 
 
 def make_lexicon(options: ReadingOptions) -> Lexicon:

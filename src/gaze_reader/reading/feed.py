@@ -11,10 +11,10 @@ import cv2
 import numpy as np
 
 from gaze_reader.arrays import Floats, Image
+from gaze_reader.geometry.frames import Frame
+from gaze_reader.pixels import grey
 from gaze_reader.reading.events import Event
-from gaze_reader.reading.frames import Frame
-from gaze_reader.vision.pixels import grey
-from gaze_reader.vision.tracking import ink, strength
+from gaze_reader.tracking.ink import ink, strength
 
 T = TypeVar("T")
 Routine: TypeAlias = Generator[Event | None, None, T]

@@ -7,8 +7,8 @@ from statistics import median_high
 import numpy as np
 
 from gaze_reader.arrays import Floats, Points
-from gaze_reader.head.camera import DEFAULT_FIELD_OF_VIEW
-from gaze_reader.head.kinematics import FORWARD, Mount, Pose, angle_between, rolled
+from gaze_reader.geometry.camera import DEFAULT_FIELD_OF_VIEW
+from gaze_reader.geometry.kinematics import FORWARD, Mount, Pose, angle_between, rolled
 from gaze_reader.reading.events import Fixation
 from gaze_reader.reading.view import View
 

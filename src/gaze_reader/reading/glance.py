@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from gaze_reader.arrays import Floats, Ints
-from gaze_reader.vision import ctc
-from gaze_reader.vision.gaps import InkProfile
-from gaze_reader.vision.lines import TextLine
-from gaze_reader.vision.recognition import SPACE, Acuity, Recogniser
-from gaze_reader.vision.strips import Located, cut_strip
+from gaze_reader.geometry.lines import TextLine
+from gaze_reader.geometry.strips import Located, cut_strip
+from gaze_reader.ocr import ctc
+from gaze_reader.ocr.gaps import InkProfile
+from gaze_reader.ocr.recognition import SPACE, Acuity, Recogniser
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.geometry.lines import TextLine
 from gaze_reader.language.context import Context
 from gaze_reader.language.learned_words import LearnedWords, learned_path
 from gaze_reader.language.learner import SURE_OF_WORD, Learner
@@ -21,7 +22,6 @@ from gaze_reader.reading.cell_reader import CellLineReader
 from gaze_reader.reading.line_reader import PeripheralLineReader
 from gaze_reader.reading.options import ReadingOptions
 from gaze_reader.reading.word_steps import ReadWord, Step, View
-from gaze_reader.vision.lines import TextLine
 
 
 class LearningLineReader:

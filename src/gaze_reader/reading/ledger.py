@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from gaze_reader.arrays import Image
+from gaze_reader.geometry.lines import TextLine
 from gaze_reader.reading.chart import Sheet
 from gaze_reader.reading.cuts import is_on
 from gaze_reader.reading.mosaic import Mosaic, touches
 from gaze_reader.reading.repeats import SURE, Verdict, judged, resembles
 from gaze_reader.reading.view import View
 from gaze_reader.reading.word_steps import ReadWord
-from gaze_reader.vision.lines import TextLine
 
 # How long words that were hidden, blurred or lost track of are still recognised as reported.
 MEMORY_SECONDS = 5.0

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from gaze_reader.arrays import Points
-from gaze_reader.head.camera import Camera
+from gaze_reader.geometry.camera import Camera
 from gaze_reader.reading.view import View
-from gaze_reader.vision import tracking
+from gaze_reader.tracking import ink as tracking
 
 # Barrel distortion of the form 1 / (1 + k r^2), which does not fold back in the image's corners.
 CANDIDATES = np.arange(-0.12, 0.45, 0.02)

@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 from typing import Protocol
 
+from gaze_reader.geometry.lines import TextLine
+from gaze_reader.geometry.strips import runs_off_image
 from gaze_reader.language.word_prior import WordPrior
+from gaze_reader.ocr.bands import fit_band
+from gaze_reader.ocr.recognition import Recogniser
 from gaze_reader.planning.planner import Guess, NoisyBelief, Planner
 from gaze_reader.reading.credibility import is_credible
 from gaze_reader.reading.glance import ACCENTED, QUICK, Stretch
@@ -11,10 +15,6 @@ from gaze_reader.reading.sweep import sweep
 from gaze_reader.reading.word_belief import LATIN_WORD, WordBelief, history_after, is_foreign
 from gaze_reader.reading.word_fovea import HOPELESS, FoveatedWord
 from gaze_reader.reading.word_steps import Look, MoreFrames, ReadWord, Step, View
-from gaze_reader.vision.bands import fit_band
-from gaze_reader.vision.lines import TextLine
-from gaze_reader.vision.recognition import Recogniser
-from gaze_reader.vision.strips import runs_off_image
 
 MOST_FIXATIONS_PER_CELL = 8
 MOST_WAITS = 4

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from gaze_reader.head.camera import DEFAULT_FIELD_OF_VIEW
+from gaze_reader.geometry.camera import DEFAULT_FIELD_OF_VIEW
 from gaze_reader.settings import Settings, setting
 
 

@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 
 from gaze_reader.arrays import Floats, Image, Points
-from gaze_reader.head.kinematics import rolled
+from gaze_reader.detection.detector import Detector, coarse_scale
+from gaze_reader.detection.order import reading_order
+from gaze_reader.geometry.kinematics import rolled
+from gaze_reader.geometry.lines import CORE_PROBABILITY, TextLine, TextMap, trace_lines
 from gaze_reader.reading.chart import Chart, Grid, Sheet, smooth_grid
 from gaze_reader.reading.view import View
-from gaze_reader.vision.detection import Detector, coarse_scale
-from gaze_reader.vision.lines import CORE_PROBABILITY, TextLine, TextMap, trace_lines
-from gaze_reader.vision.order import reading_order
 
 # In working pixels. Ground this near a view's edge is detected again from a better view.
 RIM, LEAST_GAIN = 24, 8

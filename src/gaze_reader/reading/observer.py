@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from gaze_reader.arrays import Image
-from gaze_reader.head.camera import Camera
+from gaze_reader.detection.detector import Detector
+from gaze_reader.geometry.camera import Camera
 from gaze_reader.reading.cuts import is_poorly_shown
 from gaze_reader.reading.feed import Feed, Routine
 from gaze_reader.reading.gaze import Gaze
@@ -15,7 +16,6 @@ from gaze_reader.reading.registration import compare, register
 from gaze_reader.reading.scene import Scene
 from gaze_reader.reading.transcript import Transcript
 from gaze_reader.reading.view import MOST_EXPOSURES, View
-from gaze_reader.vision.detection import Detector
 
 # Grain at which the detector is reliable, and below which more frames tell the recogniser nothing.
 DETECTABLE, CLEAN = 0.08, 0.025

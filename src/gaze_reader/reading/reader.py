@@ -8,14 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from gaze_reader.arrays import Image
-from gaze_reader.head.camera import Camera
-from gaze_reader.head.kinematics import Mount
+from gaze_reader.detection.order import reading_order
+from gaze_reader.geometry.camera import Camera
+from gaze_reader.geometry.frames import Frame
+from gaze_reader.geometry.kinematics import Mount
+from gaze_reader.media.video import video_frames
 from gaze_reader.reading.arrival import Arrival
 from gaze_reader.reading.drawing import draw_scanpath, draw_view
 from gaze_reader.reading.events import Event, Fixation, SceneRead, Word
 from gaze_reader.reading.factory import make_detector, make_line_reader
 from gaze_reader.reading.feed import Feed, Routine
-from gaze_reader.reading.frames import Frame
 from gaze_reader.reading.gaze import Gaze
 from gaze_reader.reading.loop import Loop
 from gaze_reader.reading.loop_settings import LoopSettings, ReaderState
@@ -24,9 +26,7 @@ from gaze_reader.reading.options import ReadingOptions
 from gaze_reader.reading.recital import Reciter
 from gaze_reader.reading.steering import Steering
 from gaze_reader.reading.transcript import Transcript
-from gaze_reader.reading.video import video_frames
 from gaze_reader.reading.word_steps import Look, ReadWord, StillView
-from gaze_reader.vision.order import reading_order
 
 # A longer step back in time is a bag that looped or a simulator that restarted.
 REWIND_SECONDS = 2.0

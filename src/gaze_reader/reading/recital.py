@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gaze_reader.arrays import Floats, Image, Points
+from gaze_reader.geometry.lines import TextLine
 from gaze_reader.reading.agenda import Read
 from gaze_reader.reading.feed import SLIDE_SECONDS, Feed, Routine
 from gaze_reader.reading.gaze import ASSUMED_SPEED, TELLING, Gaze
@@ -20,7 +21,6 @@ from gaze_reader.reading.scene import Scene
 from gaze_reader.reading.steering import Steering
 from gaze_reader.reading.view import View
 from gaze_reader.reading.word_steps import Look, MoreFrames, ReadWord
-from gaze_reader.vision.lines import TextLine
 
 if TYPE_CHECKING:
     from gaze_reader.reading.pace import HumanPace

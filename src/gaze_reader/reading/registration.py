@@ -9,7 +9,7 @@ import numpy as np
 from gaze_reader.arrays import Floats, Image, Points
 from gaze_reader.reading.mosaic import Mosaic
 from gaze_reader.reading.view import View
-from gaze_reader.vision import tracking
+from gaze_reader.tracking import ink as tracking
 
 # Shares of the tracked corners that agree.
 SURE, PLAUSIBLE = 0.6, 0.25

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from gaze_reader.geometry.lines import TextLine
+from gaze_reader.geometry.strips import Located, runs_off_image
+from gaze_reader.ocr.bands import ink_span
+from gaze_reader.ocr.recognition import Recogniser
 from gaze_reader.reading.credibility import deserves_a_fixation
 from gaze_reader.reading.glance import SLOW, Periphery, Stretch, glance, is_shaky
 from gaze_reader.reading.word_steps import Look, View
-from gaze_reader.vision.bands import ink_span
-from gaze_reader.vision.lines import TextLine
-from gaze_reader.vision.recognition import Recogniser
-from gaze_reader.vision.strips import Located, runs_off_image
 
 # In line heights. Long glances waste the least on cut words, and short ones answer sooner.
 STILL_GLANCE, LIVE_GLANCE = 32, 8

@@ -5,11 +5,11 @@ from math import ceil, floor
 
 import numpy as np
 
+from gaze_reader.geometry.lines import TextLine
+from gaze_reader.geometry.strips import Located
 from gaze_reader.reading.cuts import is_on
 from gaze_reader.reading.events import Line, Word
 from gaze_reader.reading.word_steps import ReadWord
-from gaze_reader.vision.lines import TextLine
-from gaze_reader.vision.strips import Located
 
 
 class Transcript:

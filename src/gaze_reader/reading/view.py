@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 
 from gaze_reader.arrays import Floats, Image, Points
-from gaze_reader.head.camera import Camera
+from gaze_reader.geometry.camera import Camera
 from gaze_reader.reading.chart import Chart, Grid, smooth_grid
 from gaze_reader.reading.feed import Feed, shrunk_grey
-from gaze_reader.vision import tracking
+from gaze_reader.tracking import ink as tracking
 
 # Tracking and comparing need no more pixels along the image's longer side, whatever the camera's.
 WORKING_SIDE = 640

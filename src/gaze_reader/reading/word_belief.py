@@ -11,8 +11,8 @@ import numpy as np
 from gaze_reader.arrays import Floats
 from gaze_reader.language.context_tokens import tokens_of
 from gaze_reader.language.word_prior import WordPrior
-from gaze_reader.vision import ctc
-from gaze_reader.vision.recognition import FOREIGN, RESERVED
+from gaze_reader.ocr import ctc
+from gaze_reader.ocr.recognition import FOREIGN, RESERVED
 
 # Between a geometric mean (0), where one look can veto the others, and a plain vote (1).
 POOLING = 0.5

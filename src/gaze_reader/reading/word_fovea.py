@@ -6,14 +6,14 @@ from functools import lru_cache
 import numpy as np
 
 from gaze_reader.arrays import Floats
+from gaze_reader.geometry.lines import SURE_SCORE, TextLine
+from gaze_reader.geometry.strips import cut_strip, noise_ratio
+from gaze_reader.ocr.cells import Cell, find_cells
+from gaze_reader.ocr.recognition import Acuity, Recogniser
 from gaze_reader.planning.planner import Guess
 from gaze_reader.reading.glance import Stretch
 from gaze_reader.reading.word_belief import Sight, WordBelief
 from gaze_reader.reading.word_steps import View
-from gaze_reader.vision.cells import Cell, find_cells
-from gaze_reader.vision.lines import SURE_SCORE, TextLine
-from gaze_reader.vision.recognition import Acuity, Recogniser
-from gaze_reader.vision.strips import cut_strip, noise_ratio
 
 FOVEAL_LAPSE = 0.01
 # Each look at the same pixels frames them anew: the band's height grows by a factor.

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from gaze_reader.arrays import Floats, Image, Points
-from gaze_reader.vision.strips import Located
+from gaze_reader.geometry.strips import Located
 
 
 class View(Located, Protocol):

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, get_args, get_type_hints
 import yaml
 
 from gaze_reader.errors import GazeReaderError
-from gaze_reader.head.kinematics import Mount
+from gaze_reader.geometry.kinematics import Mount
 from gaze_reader.head.limits import HeadSettings
 from gaze_reader.reading.loop_settings import LoopSettings
 from gaze_reader.reading.options import ReadingOptions

@@ -10,8 +10,8 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.geometry.kinematics import Mount, Pose
 from gaze_reader.head.controller import Controller
-from gaze_reader.head.kinematics import Mount, Pose
 from gaze_reader.head.limits import HeadSettings
 from gaze_reader.head.look_at import LookAt
 from gaze_reader.reading.loop_settings import LoopSettings

@@ -7,11 +7,11 @@ from functools import partial
 
 from gaze_reader.arrays import Image
 from gaze_reader.errors import GazeReaderError
-from gaze_reader.head.camera import Camera
+from gaze_reader.geometry.camera import Camera
+from gaze_reader.geometry.frames import Frame
 from gaze_reader.head.joints import Joints
 from gaze_reader.head.limits import HeadSettings
 from gaze_reader.reading.events import Event
-from gaze_reader.reading.frames import Frame
 from gaze_reader.reading.reader import Reader
 from gaze_reader.ros.images import decode
 from gaze_reader.ros.serialization import (

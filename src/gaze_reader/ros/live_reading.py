@@ -11,10 +11,10 @@ from rclpy.time import Time
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Header
 
-from gaze_reader.head.kinematics import Mount
+from gaze_reader.geometry.frames import Frame
+from gaze_reader.geometry.kinematics import Mount
 from gaze_reader.head.limits import HeadSettings
 from gaze_reader.reading.events import Event, Fixation
-from gaze_reader.reading.frames import Frame
 from gaze_reader.reading.loop_settings import LoopSettings
 from gaze_reader.reading.options import ReadingOptions
 from gaze_reader.reading.reader import Reader

@@ -6,7 +6,7 @@ from geometry_msgs.msg import Point, Pose, Vector3
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
-from gaze_reader.head.camera import Camera
+from gaze_reader.geometry.camera import Camera
 from gaze_reader.reading.events import Fixation, Word
 
 

@@ -7,7 +7,7 @@ from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 
 from gaze_reader import arrays
-from gaze_reader.head.camera import Camera
+from gaze_reader.geometry.camera import Camera
 
 
 def image_message(header: Header, pixels: arrays.Image) -> Image:

@@ -11,10 +11,10 @@ from std_msgs.msg import Header
 from std_srvs.srv import SetBool, Trigger
 
 from gaze_reader.errors import GazeReaderError
-from gaze_reader.head.kinematics import Mount
+from gaze_reader.geometry.frames import Frame
+from gaze_reader.geometry.kinematics import Mount
 from gaze_reader.head.limits import HeadSettings
 from gaze_reader.reading.events import Event, Line, SceneRead
-from gaze_reader.reading.frames import Frame
 from gaze_reader.reading.loop_settings import LoopSettings
 from gaze_reader.reading.options import ReadingOptions
 from gaze_reader.ros.diagnostics import Diagnostics, Health

@@ -16,8 +16,8 @@ from std_msgs.msg import Header, String
 from visualization_msgs.msg import MarkerArray
 
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.geometry.frames import Frame
 from gaze_reader.reading.events import Event, Fixation, Line, Word
-from gaze_reader.reading.frames import Frame
 from gaze_reader.ros import markers, topics
 from gaze_reader.ros.intake import Intake
 from gaze_reader.ros.messages import image_message

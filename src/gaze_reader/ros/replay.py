@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from gaze_reader.errors import GazeReaderError
-from gaze_reader.head.kinematics import Mount
+from gaze_reader.geometry.frames import Frame
+from gaze_reader.geometry.kinematics import Mount
 from gaze_reader.head.limits import HeadSettings
 from gaze_reader.reading.events import Event
-from gaze_reader.reading.frames import Frame
 from gaze_reader.reading.loop_settings import LoopSettings
 from gaze_reader.reading.options import ReadingOptions
 from gaze_reader.reading.reader import Reader

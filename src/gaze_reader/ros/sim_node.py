@@ -13,11 +13,11 @@ from trajectory_msgs.msg import JointTrajectory
 
 from gaze_reader import arrays
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.geometry.frames import Frame
+from gaze_reader.geometry.kinematics import Mount, Pose
 from gaze_reader.head.controller import unit_ray
 from gaze_reader.head.joints import Joints
-from gaze_reader.head.kinematics import Mount, Pose
 from gaze_reader.head.limits import HeadSettings
-from gaze_reader.reading.frames import Frame
 from gaze_reader.ros import topics
 from gaze_reader.ros.clock import SteadyTime
 from gaze_reader.ros.commands import command_channel

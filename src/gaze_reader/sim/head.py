@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from gaze_reader.arrays import Image
-from gaze_reader.head.kinematics import Mount, Pose
-from gaze_reader.reading.frames import Frame
+from gaze_reader.geometry.frames import Frame
+from gaze_reader.geometry.kinematics import Mount, Pose
 from gaze_reader.sim.optics import Optics
 from gaze_reader.sim.settings import SimSettings
 from gaze_reader.sim.worlds import Still, World, open_world

@@ -10,7 +10,7 @@ import cv2
 
 from gaze_reader.arrays import Image
 from gaze_reader.errors import GazeReaderError
-from gaze_reader.head.kinematics import Mount, Pose
+from gaze_reader.geometry.kinematics import Mount, Pose
 from gaze_reader.sim.head import SimulatedHead
 from gaze_reader.sim.settings import SimSettings
 from gaze_reader.sim.worlds import World

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from gaze_reader.arrays import Floats, Image
-from gaze_reader.head.camera import Camera
+from gaze_reader.geometry.camera import Camera
 from gaze_reader.sim.settings import SimSettings
 
 _WALL = (110, 110, 110)

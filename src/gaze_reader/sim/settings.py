@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gaze_reader.head.camera import DEFAULT_FIELD_OF_VIEW
+from gaze_reader.geometry.camera import DEFAULT_FIELD_OF_VIEW
 from gaze_reader.settings import Settings, setting
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from gaze_reader.head.kinematics import Pose
+from gaze_reader.geometry.frames import Frame
+from gaze_reader.geometry.kinematics import Pose
 from gaze_reader.reading.events import Event, Fixation, SceneRead
-from gaze_reader.reading.frames import Frame
 from gaze_reader.reading.reader import Reader
 from gaze_reader.sim.head import SimulatedHead
 

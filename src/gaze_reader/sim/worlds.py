@@ -7,10 +7,10 @@ import cv2
 
 from gaze_reader.arrays import Image
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.media.image_files import is_still_image, load_images
 from gaze_reader.sim.page import PASSAGE, render_page
 from gaze_reader.sim.settings import SimSettings
 from gaze_reader.text_files import read_text
-from gaze_reader.vision.image_files import is_still_image, load_images
 
 _REOPEN_SECONDS = 1.0
 _MOST_TEXT_BYTES = 2**20

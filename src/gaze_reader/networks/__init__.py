@@ -1,0 +1,1 @@
+"""The ONNX networks: finding, rewriting and running them."""

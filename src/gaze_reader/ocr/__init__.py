@@ -1,0 +1,1 @@
+"""From a strip of text to cells and letter probabilities."""

@@ -1,0 +1,1 @@
+"""Text as tracks that keep their identity while the camera and the scene move."""

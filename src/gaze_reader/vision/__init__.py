@@ -1,1 +1,0 @@
-"""From pixels to lines, cells and letter probabilities."""
