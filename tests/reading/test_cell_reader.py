@@ -1,9 +1,9 @@
-import matplotlib
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 from stills import read_texts, read_words, reader_with
 
+from gaze_reader.fonts import bundled_font
 from gaze_reader.ocr import cells
 from gaze_reader.ocr.ppocr import PpocrRecogniser
 from gaze_reader.sim.page import render_page
@@ -50,7 +50,7 @@ def test_a_relative_of_a_known_word_is_read_in_full_and_marked_novel(case):
 @pytest.mark.parametrize(("font", "size"), [("STIXGeneral", 22), ("DejaVuSerif-Italic", 40)])
 @pytest.mark.parametrize("case", [str.lower, str.upper])
 def test_serif_letters_that_break_or_touch_are_mended(font, size, case):
-    face = ImageFont.truetype(f"{matplotlib.get_data_path()}/fonts/ttf/{font}.ttf", size)
+    face = bundled_font(font, size)
     page, text = Image.new("L", (24 * size, 4 * size), 235), case("aspettano sembrare vediamo")
     ImageDraw.Draw(page).text((size, size), text, font=face, fill=30)
     assert read_texts(np.array(page), **MAP) == text.split()
