@@ -3,6 +3,7 @@
 The names below need no ROS. Each is imported on first use, so importing the package is quick.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -49,6 +50,9 @@ if TYPE_CHECKING:
     from gaze_reader.sim.head import open_head as open_head
     from gaze_reader.sim.settings import SimSettings as SimSettings
     from gaze_reader.sim.simulate import simulate as simulate
+
+# onnxruntime reads this as it loads, and would otherwise store a device id and report to its maker.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _MODULES = {
     "Camera": "geometry.camera",
