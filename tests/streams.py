@@ -10,6 +10,7 @@ from stills import reader_with
 
 from gaze_reader.geometry.frames import Frame
 from gaze_reader.geometry.kinematics import Mount, Pose
+from gaze_reader.head.limits import HeadSettings
 from gaze_reader.reading.events import Line, Word
 from gaze_reader.reading.loop_settings import LoopSettings, ReaderState
 from gaze_reader.sim.head import open_head
@@ -44,7 +45,10 @@ def lines_of(events):
 
 @dataclass
 class Robot:
-    """`built` is the head's real mount where it differs from `mount`. `fault` alters each frame."""
+    """`built` is the head's real mount where it differs from `mount`. `fault` alters each frame.
+
+    `profile` is what the head's controller is told, where that is not the simulator's own limits.
+    """
 
     sim: dict = field(default_factory=dict)
     loop: dict = field(default_factory=dict)
@@ -52,6 +56,7 @@ class Robot:
     mount: Mount = field(default_factory=Mount)
     built: Mount | None = None
     fault: object = None
+    profile: HeadSettings | None = None
 
     def face(self, text, span=2.0):
         self.reader = fresh_reader(self.mount, self.options, **self.loop)
@@ -61,7 +66,8 @@ class Robot:
 
     def run(self, seconds=120.0, until_read=True):
         tap = self.fault and (lambda frame: self.fault(frame, self.head))
-        return list(simulate(self.reader, self.head, seconds, until_read=until_read, tap=tap))
+        options = {"until_read": until_read, "tap": tap, "profile": self.profile}
+        return list(simulate(self.reader, self.head, seconds, **options))
 
 
 def uncalibrated(frame, head):
@@ -102,10 +108,9 @@ def head_away(start, end, rehomes=False):
 
     def fault(frame, head):
         if not start < frame.time < end:
-            vars(head).pop("command", None)
+            head.powered = True
             return frame
-        head.command = lambda goal: None
-        head.pose = head.goal = Pose() if rehomes else head.pose
+        head.switch_off(Pose() if rehomes else None)
         return None if rehomes else Frame(lambda: frame.image, frame.time, frame.camera)
 
     return fault

@@ -48,6 +48,23 @@ def test_the_servo_does_not_depend_on_the_step_size(goal, steps):
     assert fine.pose == pytest.approx(coarse.pose)
 
 
+def test_a_goal_in_mid_move_starts_a_cubic_from_the_present_velocity():
+    head = small_head(lag=0.001, tilt_limit=1.5)
+    head.command(Pose(0, 0.75), 0.75)
+    head.advance(0.375)
+    start, velocity = head.pose.tilt, head.velocity.tilt
+    assert (start, velocity) == pytest.approx((0.375, 1.5), abs=0.01)
+    head.command(Pose(1.0, 0.7), 3.0)
+    conditions = [[0, 0, 0, 1], [0, 0, 1, 0], [27, 9, 3, 1], [27, 6, 1, 0]]
+    cubic = np.linalg.solve(conditions, [start, velocity, 0.7, 0])
+    tilts = []
+    for elapsed in np.linspace(0.1, 3, 30):
+        head.advance(0.375 + elapsed)
+        tilts.append(head.pose.tilt)
+        assert tilts[-1] == pytest.approx(np.polyval(cubic, elapsed), abs=0.003)
+    assert max(tilts) > 1.0
+
+
 @pytest.mark.parametrize("distortion", [0.0, -0.2])
 @pytest.mark.parametrize("mount", [Mount(), Mount(-1, -1, math.pi / 2)])
 def test_aiming_at_a_spot_brings_it_to_the_middle(mount, distortion):

@@ -27,7 +27,7 @@ from gaze_reader.ros.messages import camera_info_message, image_message
 from gaze_reader.ros.node_settings import CameraSettings, sibling_info_topic
 from gaze_reader.ros.parameters import Parameters
 from gaze_reader.ros.serialization import stamp_nanoseconds
-from gaze_reader.sim.head import SimulatedHead
+from gaze_reader.sim.head import SimulatedHead, open_head
 from gaze_reader.sim.settings import SimSettings
 
 OPTICAL_FRAME = "camera_optical_frame"
@@ -59,7 +59,7 @@ class SimNode(Node):
         Diagnostics(self, lambda: {"camera": self._health})
 
     def make_head(self, settings: SimSettings, mount: Mount) -> SimulatedHead:
-        return SimulatedHead(settings, mount)
+        return open_head(settings, mount)
 
     def obey(self, command: Any) -> None:
         """Like a real controller, ignore a command that lacks a joint."""

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,13 +10,21 @@ import numpy as np
 from gaze_reader.arrays import Image
 from gaze_reader.geometry.frames import Frame
 from gaze_reader.geometry.kinematics import Mount, Pose
+from gaze_reader.head.controller import Controller
+from gaze_reader.head.cubic import Cubic
 from gaze_reader.sim.optics import Optics
+from gaze_reader.sim.servo import follow
 from gaze_reader.sim.settings import SimSettings
 from gaze_reader.sim.worlds import Still, World, open_world
 
+_CONTROL_PERIOD = 0.004
+
 
 class SimulatedHead:
-    """`mount` is how the head is really built, which need not be what the reader was told."""
+    """`mount` is how the head is really built, which need not be what the reader was told.
+
+    `controller` is kept here by `simulate`, so that a second call goes on where the first ended.
+    """
 
     def __init__(
         self,
@@ -30,7 +39,11 @@ class SimulatedHead:
         self.camera = self.optics.camera
         self.time = 0.0
         self.pose = self.goal = self.velocity = Pose()
-        self._speed = settings.max_speed
+        self.powered = True
+        self.controller: Controller | None = None
+        self._cubics = [Cubic(0.0, 0.0, 0.0, 0.0)] * 2
+        self._elapsed = 0.0
+        self._speeds = [settings.max_speed] * 2
         self._history: deque[tuple[float, float, float]] = deque()
 
     def show(self, picture: Image, span: float = 0.0) -> None:
@@ -41,28 +54,44 @@ class SimulatedHead:
         self.world, span = open_world(replace(self.settings, source="", text=text or " "))
         self.optics = Optics(self.settings, span)
 
-    def command(self, goal: Pose, duration: float = 0.0) -> None:
-        """Head for `goal`, as far as the joints allow, taking at least `duration` seconds."""
-        if not all(map(math.isfinite, goal)):
+    def command(
+        self, goal: Pose, duration: float = 0.0, speeds: Sequence[float] = (math.inf, math.inf)
+    ) -> None:
+        """Replace the last command, as ros2_control does, with no regard for any limit.
+
+        Over a `duration` the setpoint follows a cubic from the joints' present position and
+        velocity, so it may swing past `goal`. With none it jumps. The servos follow it at no more
+        than `speeds`, as far as their end stops.
+        """
+        if not self.powered or not all(map(math.isfinite, goal)):
             return
-        limits = np.array([self.settings.pan_limit, self.settings.tilt_limit])
-        self.goal = Pose(*np.clip(goal, -limits, limits).tolist())
-        distance = max(abs(to - at) for to, at in zip(self.goal, self.pose, strict=True))
-        self._speed = min(
-            self.settings.max_speed, distance / duration if duration > 0 else math.inf
-        )
+        self.goal, self._elapsed = goal, 0.0
+        joints = zip(self.pose, self.velocity, goal, strict=True)
+        self._cubics = [Cubic(*joint, duration) for joint in joints]
+        self._speeds = [min(speed, self.settings.max_speed) for speed in speeds]
+
+    def switch_off(self, pose: Pose | None = None) -> None:
+        """Stand at `pose`, or here, and take no commands until `powered` is set again."""
+        self.pose, self.velocity = pose or self.pose, Pose()
+        self.command(self.pose)
+        self.powered = False
 
     def advance(self, time: float) -> None:
         """Let the joints move until `time`. The first call, or a step back, only sets the clock."""
-        elapsed = time - self.time
-        if not self._history or elapsed < 0:
+        if not self._history or time < self.time:
             self._history.clear()
-        elif elapsed > 0:
-            before = self.pose
-            self.pose = self._move(elapsed)
-            self.velocity = Pose(*(np.subtract(self.pose, before) / elapsed).tolist())
-        self.time = time
-        self._history.append((time, *self.pose))
+            self._history.append((time, *self.pose))
+            self.time = time
+        while self.time < time:
+            remaining = time - self.time
+            gliding = self._elapsed < self._cubics[0].seconds
+            seconds = remaining / math.ceil(remaining / _CONTROL_PERIOD) if gliding else remaining
+            start = self._setpoint()
+            self._elapsed += seconds
+            if self.powered:
+                self.pose, self.velocity = self._move(start, self._setpoint(), seconds)
+            self.time = time if seconds == remaining else self.time + seconds
+            self._history.append((self.time, *self.pose))
         needed = time - self.settings.delay - self.settings.exposure
         while len(self._history) > 1 and self._history[1][0] <= needed:
             self._history.popleft()
@@ -80,20 +109,16 @@ class SimulatedHead:
     def _render(self, picture: Image, end: Pose, start: Pose) -> Image:
         return self.optics.render(picture, self.mount.rotation(end), self.mount.rotation(start))
 
-    def _move(self, seconds: float) -> Pose:
-        pan, tilt = (
-            self._servo(*joint, seconds) for joint in zip(self.pose, self.goal, strict=True)
-        )
-        return Pose(pan, tilt)
+    def _setpoint(self) -> Pose:
+        stops = self.settings.pan_limit, self.settings.tilt_limit
+        wanted = (cubic.at(self._elapsed)[0] for cubic in self._cubics)
+        return Pose(*(min(max(at, -stop), stop) for at, stop in zip(wanted, stops, strict=True)))
 
-    def _servo(self, position: float, goal: float, seconds: float) -> float:
-        """A first-order lag whose speed saturates, solved exactly so that any step size will do."""
-        if self._speed == 0:
-            return position
-        error, lag = abs(goal - position), self.settings.lag
-        saturated = min(seconds, max(0.0, error / self._speed - lag))
-        error = (error - self._speed * saturated) * math.exp((saturated - seconds) / lag)
-        return goal - math.copysign(error, goal - position)
+    def _move(self, start: Pose, end: Pose, seconds: float) -> tuple[Pose, Pose]:
+        """The pose and velocity once the setpoint has gone from `start` to `end`."""
+        joints = zip(self.pose, start, end, self._speeds, strict=True)
+        pan, tilt = (follow(*joint, self.settings.lag, seconds) for joint in joints)
+        return Pose(pan[0], tilt[0]), Pose(pan[1], tilt[1])
 
     def _pose_at(self, time: float) -> Pose:
         if not self._history:

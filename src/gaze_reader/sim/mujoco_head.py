@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import cv2
+import numpy as np
 
 from gaze_reader.arrays import Image
 from gaze_reader.errors import GazeReaderError
@@ -83,6 +84,7 @@ class MujocoHead(SimulatedHead):
         if self.settings.distortion:
             raise GazeReaderError("MuJoCo's camera has no lens distortion; set it to 0")
         self._mujoco = _import_mujoco()
+        self._unspent = 0.0
         self._close: Callable[[], object] | None = None
         self._build(self.world.picture(0.0))
 
@@ -116,12 +118,17 @@ class MujocoHead(SimulatedHead):
         self._close = weakref.finalize(self, self._renderer.close)
         self._hung_world: World = self.world
 
-    def _move(self, seconds: float) -> Pose:
+    def _move(self, start: Pose, end: Pose, seconds: float) -> tuple[Pose, Pose]:
         state, step = self._state, self._model.opt.timestep
-        for _ in range(round(min(seconds, _LONGEST_STEP_SECONDS) / step)):
-            state.ctrl += (self.goal - state.ctrl).clip(-self._speed * step, self._speed * step)
+        if tuple(state.qpos) != self.pose:
+            state.qpos[:] = state.ctrl[:] = self.pose
+        # The engine's step is fixed, so what is left of `seconds` is carried to the next call.
+        steps, self._unspent = divmod(self._unspent + min(seconds, _LONGEST_STEP_SECONDS), step)
+        reach = np.multiply(self._speeds, step)
+        for _ in range(int(steps)):
+            state.ctrl += (end - state.ctrl).clip(-reach, reach)
             self._mujoco.mj_step(self._model, state)
-        return Pose(*state.qpos.tolist())
+        return Pose(*state.qpos.tolist()), Pose(*state.qvel.tolist())
 
     def _render(self, picture: Image, end: Pose, start: Pose) -> Image:
         if self.world is not self._hung_world:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from gaze_reader.geometry.frames import Frame
-from gaze_reader.geometry.kinematics import Pose
+from gaze_reader.head.limits import HeadSettings
 from gaze_reader.reading.events import Event, Fixation, SceneRead
 from gaze_reader.reading.reader import Reader
 from gaze_reader.sim.head import SimulatedHead
+from gaze_reader.sim.link import Link, profile_of
 
 _REMEMBERED_FRAMES = 2048
 
@@ -18,26 +19,28 @@ def simulate(
     *,
     until_read: bool = True,
     tap: Callable[[Frame], Frame | None] | None = None,
+    profile: HeadSettings | None = None,
 ) -> Iterator[Event]:
     """The reader's events over `seconds` of simulated time, or until it has read the scene.
 
-    `tap` stands between camera and reader, and may watch, alter or drop each frame.
+    `tap` stands between camera and reader, and may watch, alter or drop each frame. Fixations go
+    through the head node's controller, whose `profile` has the head's own limits unless given.
     """
     start, rate = head.time, head.settings.rate
-    poses: dict[float, Pose] = {}
+    link = Link(head, profile or profile_of(head.settings), reader.mount)
+    stamps: dict[float, int] = {}
     for tick in range(1, round(seconds * rate) + 1):
-        head.advance(start + tick / rate)
+        link.advance(start + tick / rate)
         frame = tap(head.capture()) if tap else head.capture()
         if frame is None:
             continue
-        poses[frame.time] = head.pose
-        if len(poses) > _REMEMBERED_FRAMES:
-            del poses[next(iter(poses))]
+        stamps[frame.time] = link.stamp
+        if len(stamps) > _REMEMBERED_FRAMES:
+            del stamps[next(iter(stamps))]
         done = False
         for event in reader.step(frame):
             if isinstance(event, Fixation) and not reader.settings.fixed_camera:
-                seen_from = poses.get(event.time, head.pose)
-                head.command(reader.mount.follow(seen_from, event.ray, head.goal))
+                link.look(stamps.get(event.time, link.stamp), event.ray)
             done |= isinstance(event, SceneRead)
             yield event
         if done and until_read:
