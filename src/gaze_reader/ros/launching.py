@@ -33,6 +33,7 @@ ARGUMENTS = {
     "use_sim_time": ("true takes the time from /clock.", "use_sim_time"),
     "source": ("A .txt file, an image, a video or a webcam's number.", "sim.source"),
     "text": ("Text to print on the simulated page.", "sim.text"),
+    "world": ("page, or a 3D world with a moving base: corridor or shelf.", "sim.world"),
     "bag": ("The bag's folder, or one of its files.", "bag.path"),
     "topic": ("The camera's topic in the bag, if it has several.", "bag.topic"),
     "loop": ("true plays the bag again and again.", "bag.loop"),

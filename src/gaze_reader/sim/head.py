@@ -133,4 +133,8 @@ def open_head(settings: SimSettings | None = None, mount: Mount | None = None) -
         from gaze_reader.sim.mujoco_head import MujocoHead
 
         return MujocoHead(settings, mount)
+    if settings and settings.world != "page":
+        from gaze_reader.sim.mobile_head import MobileHead
+
+        return MobileHead(settings, mount)
     return SimulatedHead(settings, mount)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gaze_reader.errors import GazeReaderError
 from gaze_reader.geometry.camera import DEFAULT_FIELD_OF_VIEW
 from gaze_reader.settings import Settings, setting
 
@@ -38,4 +39,19 @@ class SimSettings(Settings):
     max_speed: float = setting(3.0, "Joint speed limit, in radians a second.", bounds=(0.0, 20.0))
     pan_limit: float = setting(1.3, "Radians of pan to each side.", bounds=(0.0, 3.15))
     tilt_limit: float = setting(0.75, "Radians of tilt up and down.", bounds=(0.0, 1.5))
-    seed: int = setting(0, "Seed of the noise.", bounds=(0, 2**31 - 1))
+    seed: int = setting(0, "Seed of the noise, and of a 3D world.", bounds=(0, 2**31 - 1))
+    world: str = setting(
+        "page",
+        "`page` is a flat picture before a parked head. The others are 3D, with a moving base.",
+        choices=("page", "corridor", "shelf"),
+    )
+    speed: float = setting(0.5, "Metres a second of the base, in a 3D world.", bounds=(0.0, 3.0))
+    posters: str = setting(
+        "", "A folder of photographs for a 3D world's walls. Empty uses built-in ones."
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("source", "text", "span", "engine"):
+            if self.world != "page" and getattr(self, name) != getattr(SimSettings, name):
+                raise GazeReaderError(f"{name} is for the world 'page', not {self.world!r}")
