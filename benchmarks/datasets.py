@@ -9,6 +9,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from gaze_reader import Frame
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -18,9 +20,43 @@ class Sample:
     boxes: list[np.ndarray] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Clip:
+    """`words` has an entry for each physical word. `optional` ones count neither way."""
+
+    path: Path
+    words: list[str]
+    optional: list[str]
+
+    def frames(self) -> Iterator[Frame]:
+        capture, index = cv2.VideoCapture(str(self.path)), 0
+        while (decoded := capture.read())[0]:
+            yield Frame(decoded[1], index / capture.get(cv2.CAP_PROP_FPS))
+            index += 1
+
+
+def _records(folder: Path) -> Iterator[dict]:
+    return map(json.loads, (folder / "truth.jsonl").read_text(encoding="utf-8").splitlines())
+
+
+def _table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def labelled_clips(folder: Path) -> Iterator[Clip]:
+    for record in _records(folder):
+        words = [word["text"] for word in record["words"]]
+        yield Clip(folder / record["video"], words, record["optional"])
+
+
+def display_changes(path: Path) -> list[tuple[str, str]]:
+    """The columns `before` and `after` of a TSV. Leading spaces are part of the display."""
+    return [(row["before"], row["after"]) for row in _table(path)]
+
+
 def labelled(folder: Path, long_side: int | None = None) -> Iterator[Sample]:
-    for row in (folder / "truth.jsonl").read_text(encoding="utf-8").splitlines():
-        record = json.loads(row)
+    for record in _records(folder):
         image = cv2.imread(str(folder / record["image"]))
         scale = long_side / max(image.shape) if long_side else 1
         yield Sample(
@@ -44,5 +80,4 @@ def enlarge(sample: Sample, factor: float) -> Sample:
 
 def running_text(data: Path) -> list[str]:
     """The words of the Provo passages."""
-    with (data / "eye-tracking/provo.tsv").open(encoding="utf-8") as file:
-        return [row["word"] for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)]
+    return [row["word"] for row in _table(data / "eye-tracking/provo.tsv")]

@@ -1,6 +1,6 @@
 """The tables of docs/benchmarks.md: the product beside its peers, on one thread each.
 
-python benchmarks/run.py DATA [stills] [planner] [commands] [nodes]
+python benchmarks/run.py DATA [stills] [moving] [planner] [commands] [nodes]
 """
 
 import argparse
@@ -11,6 +11,7 @@ from pathlib import Path
 
 PARTS = {
     "stills": "accuracy.py",
+    "moving": "moving_text.py",
     "planner": "planner_value.py",
     "commands": "speed.py",
     "nodes": "ros_speed.py",
