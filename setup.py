@@ -33,7 +33,6 @@ setup(
         "pi-heif>=1",
         "pillow",
         "platformdirs",
-        "pocketsphinx>=5",
         "pypdfium2>=5",
         "pytesseract",
         "pyyaml",

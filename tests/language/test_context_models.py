@@ -6,6 +6,7 @@ from gaze_reader.language.context_models import context_for
 from gaze_reader.language.context_tokens import tokenize
 from gaze_reader.language.kneser_ney import TrigramCounts
 from gaze_reader.language.lexicon import Lexicon
+from gaze_reader.language.trigram import FREQUENCY_SHARE
 
 LEXICON = Lexicon.from_counts(
     [("the", 900), ("states", 30), ("stated", 60), ("colours", 9), ("zzyzxq", 1)]
@@ -17,6 +18,26 @@ def test_english_uses_the_words_before():
     words = ["states", "stated"]
     assert context.log_probabilities(["in", "the", "united"], words).argmax() == 0
     assert context.log_probabilities(["he", "clearly"], words).argmax() == 1
+
+
+@pytest.mark.parametrize(
+    ("history", "word", "nats"),
+    [
+        ("", "the", -2.92),
+        ("thank", "you", -0.17),
+        ("in the united", "states", -0.12),
+        ("of the", "lighthouse", -11.61),
+        ("mind the", "gap", -4.65),
+        ("of the", "of", -6.3),
+        ("purple walrus", "teapot", -14.95),
+        ("qqq the", "door", -6.53),
+        ("the qqq", "door", -9.12),
+    ],
+)
+def test_english_scores_are_those_of_pocketsphinx_5(history, word, nats):
+    context = context_for("en", Lexicon.from_counts([(word, 1), ("zzyzxq", 10**12)]))
+    (score,) = context.log_probabilities(history.split(), [word])
+    assert score - np.log(1 - FREQUENCY_SHARE) == pytest.approx(nats, abs=0.2)
 
 
 def test_words_that_the_trigram_lacks_keep_their_frequency():
