@@ -100,13 +100,11 @@ def score_signs(output: Output, drive) -> Score:
     score.counts["signs"] = len(texts)
     words = Counter(word for report in output.words for word in report.text.split())
     for sign in drive.signs:
-        if (own := Counter(sign.text.split())) <= words:
-            words -= own
-            score.counts["read"] += 1
-        elif texts.count(sign.text) == 1:
+        if not all(words[word] for word in sign.text.split()):
             score.notes.append(f"{drive.last_whole(sign):6.2f} s  left unread: {sign.text!r}")
     lines = Counter(report.text for report in output.lines)
     for text, copies in Counter(texts).items():
+        score.counts["read"] += min(copies, *(words[word] for word in text.split()))
         given = [lines[line] for line in text.splitlines()]
         score.counts["once"] += max(0, min(*given, copies) - max(0, max(given) - copies))
     wanted = Counter(line for text in texts for line in text.splitlines())

@@ -11,6 +11,7 @@ import pytest
 pytest.importorskip("rclpy", reason='needs ROS 2, or pip install ".[ros]"')
 
 import cv2
+from gaze_reader import SimSettings, open_head
 from gaze_reader.reading.events import Fixation, Word
 from gaze_reader.ros.bag import Bag
 from gaze_reader.ros.config import load_config
@@ -48,6 +49,19 @@ def test_run_reads_a_wide_poster_through_another_process_and_its_bag_replays_the
             plain.write(entry)
     with Bag(tmp_path / "plain") as bag:
         assert [news.text for news in Replay(bag) if isinstance(news, Word)] == robot.words
+
+
+def test_demo_drives_past_a_shelf_prints_its_tags_and_exits(tmp_path):
+    demo = subprocess.run(
+        [*GAZE_READER, "demo", "--world", "shelf", "--speed", "0.8"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert demo.returncode == 0, demo.stderr
+    tag = open_head(SimSettings(world="shelf")).scenery.signs[0]
+    assert set(tag.text.split()) & set(demo.stdout.split())
 
 
 def test_demo_prints_the_page_saves_its_scanpath_and_exits(tmp_path):

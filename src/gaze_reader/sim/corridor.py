@@ -73,7 +73,7 @@ def corridor(seed: int, posters: list[Image]) -> Scenery:
     world.signs.sort(key=lambda sign: sign.corners[:, 0].min())
     for wall, x in zip(walls, random.permutation([0.4, 0.9]) * _LENGTH, strict=True):
         person, pace = Texture(textures.figure(random)), -random.uniform(1.0, 1.4)
-        world.walkers.append(Walker(person, x, wall.inward(0.48), pace, (0.3, _LENGTH - 0.3)))
+        world.walkers.append(Walker(person, x, wall.inward(0.48), pace, (0.0, _LENGTH)))
     return world
 
 

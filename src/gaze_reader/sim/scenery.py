@@ -25,7 +25,11 @@ class Sign:
 
 @dataclass(frozen=True, eq=False)
 class Walker:
-    """A figure that walks to and fro along the line at `y`, and is at `x` at time 0."""
+    """A figure that walks along the line at `y`, from `x` at time 0.
+
+    It leaves at one end of `between` and comes in again at the other. One that turned round would
+    keep pace with the base, and hide a sign for as long as that could be read.
+    """
 
     texture: Texture
     x: float
@@ -38,7 +42,7 @@ class Walker:
     def panel(self, seconds: float, seen_from: Floats) -> Panel:
         """A cut-out that turns to the camera, and so is as wide from every side."""
         first, length = self.between[0], self.between[1] - self.between[0]
-        x = first + abs(math.remainder(self.x - first + self.velocity * seconds, 2 * length))
+        x = first + (self.x - first + self.velocity * seconds) % length
         bearing = math.atan2(self.y - seen_from[1], x - seen_from[0])
         half = np.array([math.sin(bearing), -math.cos(bearing)]) * self.width / 2
         top = self.height + 0.015 * math.sin(11 * seconds)

@@ -39,7 +39,7 @@ def shelf(seed: int, posters: list[Image]) -> Scenery:
     for x in _FIRST_TAG - width / 2 + _TAG_PITCH * np.arange(_TAGS):
         world.add_sign(text, upright((x, y), (x + width, y), top - height, top), tag)
     person, x = Texture(textures.figure(random)), _LENGTH - random.uniform(0.5, 2.0)
-    world.walkers.append(Walker(person, x, 0.6, -1.0, (0.3, _LENGTH - 0.3), width=0.4))
+    world.walkers.append(Walker(person, x, 0.6, -1.0, (0.0, _LENGTH), width=0.4))
     return world
 
 
