@@ -20,7 +20,7 @@ PLAYED = {
 
 
 def as_recorded(given):
-    configured = load_config(given["config"])
+    configured = load_config(given["config"], given["namespace"])
     with Bag(Path(given["bag"]).expanduser()) as bag:
         recorded = recorded_parameters(bag)
     return {n: v for n, v in recorded.items() if n not in configured and v != []} | PLAYED

@@ -43,6 +43,7 @@ def run(args: argparse.Namespace) -> int:
         raise GazeReaderError(f"there is no folder {args.output.parent}")
     with Process(["--ros-args", *args.ros_args]) as process:
         node = process.create(CalibrationNode, args.wait, **node_options(args))
+        profile = load_config(node.parameters.config, node.parameters.namespace)
         robot = values_of(node.parameters[HeadSettings], node.parameters[CameraSettings])
         print("Making one small pan and one small tilt. Keep the scene still.", file=sys.stderr)
         node.result.add_done_callback(lambda _: process.stopped.set())
@@ -58,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
         file.write(
             f"# Focal length {found.focal_length:.0f} px, delay {found.delay:.2f} s.\n".encode()
         )
-        file.write(dump_config(load_config(",".join(args.config)) | robot | measured).encode())
+        file.write(dump_config(profile | robot | measured).encode())
     print(
         f"pan sign       {found.mount.pan_sign:+d}\n"
         f"tilt sign      {found.mount.tilt_sign:+d}\n"

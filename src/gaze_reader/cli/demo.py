@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from gaze_reader.cli.options import add_settings, given_settings
 from gaze_reader.cli.ros_options import (
+    add_namespace,
     add_reading,
     add_record,
     add_view,
@@ -38,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_settings(parser, SimSettings, "source", "text", "span", "engine")
     add_settings(parser, SimSettings, "world", "speed", "posters", "seed")
     add_reading(parser)
+    add_namespace(parser)
     add_record(parser)
     add_view(parser)
     parser.add_argument(

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from gaze_reader.cli.options import print_event
-from gaze_reader.cli.ros_options import add_reading, typed_parameters
+from gaze_reader.cli.ros_options import add_namespace, add_reading, typed_parameters
 from gaze_reader.reading.events import Word
 
 
@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="Save a video with the words and the gaze drawn in.",
     )
     add_reading(parser)
+    add_namespace(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -40,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     from gaze_reader.ros.replay import Replay
 
     expected = expected_words(args.expect) if args.expect else None
-    parameters = load_config(",".join(args.config)) | typed_parameters(args)
+    parameters = load_config(",".join(args.config), args.namespace) | typed_parameters(args)
     words = []
     with ExitStack() as stack:
         bag = stack.enter_context(Bag(args.bag))

@@ -26,6 +26,12 @@ def add_config(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_namespace(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--namespace", help="The robot whose blocks to take, if --config describes several."
+    )
+
+
 def add_ros_args(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--ros-args",
@@ -60,9 +66,13 @@ def typed_parameters(args: argparse.Namespace) -> dict[str, Any]:
 
 def node_options(args: argparse.Namespace, **parameters: Any) -> dict[str, Any]:
     """What makes a node take its parameters from the command line."""
+    from gaze_reader.ros.config import only_namespace
     from gaze_reader.ros.parameters import overrides
 
     config = {"config": ",".join(args.config)} if args.config else {}
+    if args.config and "namespace" in args:
+        # This command's nodes stand in for a robot's, outside its namespace.
+        config["config_namespace"] = args.namespace or only_namespace(config["config"])
     return {"parameter_overrides": overrides(config | typed_parameters(args) | parameters)}
 
 

@@ -1,6 +1,7 @@
 """Parameter names and values: from the settings' declarations and from ROS parameter files."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import Field, asdict, fields
 from difflib import get_close_matches
 from pathlib import Path
@@ -15,12 +16,22 @@ from gaze_reader.reading.loop_settings import LoopSettings
 from gaze_reader.reading.options import ReadingOptions
 from gaze_reader.ros.environment import CONFIG_FOLDER
 from gaze_reader.ros.node_settings import CameraSettings, PlayerSettings, StartSettings
+from gaze_reader.ros.parameter_file import EVERY_NODE, Block, Values, read_blocks
+from gaze_reader.ros.profile_blocks import (
+    HEAD,
+    READER,
+    full_name,
+    namespace_of,
+    node_values,
+    reaches,
+    refuse_misplaced,
+    refuse_misspelt,
+)
 from gaze_reader.settings import Settings
 from gaze_reader.sim.settings import SimSettings
 from gaze_reader.view.settings import ViewSettings
 
 S = TypeVar("S", bound=Settings)
-Values = dict[str, Any]
 
 # Every group of settings, and the prefix of its parameters' names.
 GROUPS: dict[type[Settings], str] = {
@@ -34,11 +45,9 @@ GROUPS: dict[type[Settings], str] = {
     PlayerSettings: "bag.",
     ViewSettings: "view.",
 }
-NODE_NAMES = ("gaze_reader", "gaze_head", "gaze_sim", "gaze_bag", "gaze_view")
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 # Written files carry it as a parameter, which ROS ignores. Files made by hand need not.
 FORMAT_VERSION = 1
-_MAX_FILE_BYTES = 1_000_000
 
 
 def declarations(group: type[Settings]) -> dict[str, Field[Any]]:
@@ -99,69 +108,86 @@ def _scalar(name: str, kind: type, value: Any) -> Any:
     raise GazeReaderError(f"{name} is {value!r}; it must be {_KINDS[kind]}")
 
 
-def load_config(names: str) -> Values:
-    """The values in comma-separated files or shipped configurations. Later ones win."""
+def load_config(names: str, namespace: str | None = None, node: str = READER) -> Values:
+    """A node's values in comma-separated files or shipped configurations. Later ones win.
+
+    With no `namespace`, the files must be for one robot, whose namespace is taken.
+    """
+    namespace = only_namespace(names) if namespace is None else namespace
     values: Values = {}
-    for name in filter(None, map(str.strip, names.split(","))):
-        path = _find(name)
-        try:
-            given = dict(_parameters_in(path))
-            if (version := given.pop("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
-                raise GazeReaderError(
-                    f"its format_version is {version}; this release reads {FORMAT_VERSION}"
-                )
-            values |= {key: typed(key, value) for key, value in given.items()}
-        except (GazeReaderError, yaml.YAMLError) as error:
-            raise GazeReaderError(f"{path}: {error}") from None
+    for path in config_paths(names):
+        with naming(path):
+            values |= _values_in(read_blocks(path), namespace, node)
     return values
+
+
+def only_namespace(names: str) -> str:
+    """The namespace of the one robot that the files are for."""
+    found: set[str] = set()
+    for path in config_paths(names):
+        with naming(path):
+            blocks = _ours(read_blocks(path))
+            # No head node may start to complain of these.
+            refuse_misspelt(blocks, "/", HEAD)
+        found.update(filter(None, map(namespace_of, blocks)))
+    if len(found) > 1:
+        raise GazeReaderError(
+            f"{names} is for the robots {', '.join(sorted(found))}; choose one with --namespace"
+        )
+    return found.pop() if found else "/"
+
+
+def config_paths(names: str) -> list[Path]:
+    return [_find(name) for name in filter(None, map(str.strip, names.split(",")))]
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except GazeReaderError as error:
+        raise GazeReaderError(f"{path}: {error}") from None
 
 
 def dump_config(values: Mapping[str, Any]) -> str:
     """A ROS parameter file that gives `values` to every node."""
     plain = {name: list(v) if isinstance(v, tuple) else v for name, v in values.items() if v != ()}
     plain["format_version"] = FORMAT_VERSION
-    return yaml.safe_dump({"/**": {"ros__parameters": plain}}, allow_unicode=True)
+    return yaml.safe_dump({EVERY_NODE: {"ros__parameters": plain}}, allow_unicode=True)
 
 
 def _find(name: str) -> Path:
     shipped = {path.stem: path for path in sorted(CONFIG_FOLDER.glob("*.yaml"))}
     path = Path(name).expanduser()
     if path.is_file():
-        if path.stat().st_size > _MAX_FILE_BYTES:
-            raise GazeReaderError(f"{path} is over {_MAX_FILE_BYTES} bytes: not a configuration")
         return path
     if name.removesuffix(".yaml") in shipped:
         return shipped[name.removesuffix(".yaml")]
     raise GazeReaderError(f"configuration {name} is not a file or one of {', '.join(shipped)}")
 
 
-def _parameters_in(path: Path) -> Iterator[tuple[str, Any]]:
-    """Our nodes' parameters in a ROS parameter file, or all those in a file of bare names."""
-    document = yaml.safe_load(path.read_bytes()) or {}
-    if not isinstance(document, dict):
-        raise GazeReaderError("it must map parameter names to values")
-    leaves = list(_leaves(document))
-    if not any("ros__parameters" in keys for keys, _ in leaves):
-        yield from ((".".join(keys), value) for keys, value in leaves)
-        return
-    found = False
-    for keys, value in leaves:
-        if "ros__parameters" not in keys[1:]:
-            raise GazeReaderError(f"{'.'.join(keys)} is not under a node's ros__parameters")
-        split = keys.index("ros__parameters", 1)
-        if keys[split - 1].rpartition("/")[2] in ("**", "*", *NODE_NAMES):
-            found = True
-            if keys[split + 1 :] and keys[split + 1] != "qos_overrides":
-                yield ".".join(keys[split + 1 :]), value
-    if not found:
-        raise GazeReaderError(f"it has nothing for /** or for the nodes {', '.join(NODE_NAMES)}")
+def _values_in(blocks: list[Block], namespace: str, node: str) -> Values:
+    ours = _ours(blocks)
+    refuse_misspelt(ours, namespace, node)
+    refuse_misplaced(ours, namespace, node)
+    if not any(reaches(block, namespace, node) for block in blocks):
+        raise GazeReaderError(
+            f"it has nothing for /** or {full_name(namespace, node)}, "
+            f"only for {', '.join(block.pattern for block in blocks)}"
+        )
+    given = node_values(blocks, namespace, node)
+    if (version := given.pop("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
+        raise GazeReaderError(
+            f"its format_version is {version}; this release reads {FORMAT_VERSION}"
+        )
+    return {n: typed(n, value) for n, value in given.items() if not n.startswith("qos_overrides.")}
 
 
-def _leaves(tree: Any, keys: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
-    if not isinstance(tree, dict):
-        yield keys, tree
-    elif len(keys) > 8:
-        raise GazeReaderError(f"{'.'.join(keys)} is nested too deeply")
-    else:
-        for key, branch in tree.items():
-            yield from _leaves(branch, (*keys, str(key)))
+def _ours(blocks: list[Block]) -> list[Block]:
+    """Without those that set only what is not ours: a robot's file may serve other nodes too."""
+    names = _TYPES.keys() - {"use_sim_time"}
+    return [
+        block
+        for block in blocks
+        if not block.values or any(n in names or n.startswith("head.") for n in block.values)
+    ]

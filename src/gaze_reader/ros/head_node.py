@@ -34,6 +34,7 @@ class HeadNode(Node):
     def __init__(self, **node_options: Any) -> None:
         super().__init__("gaze_head", **node_options)
         self.parameters = parameters = Parameters(self, *self.GROUPS)
+        parameters.refuse_lost_limits()
         self.head = head = parameters[HeadSettings]
         self.controller = Controller(head, parameters[Mount])
         self.fixed = head.command == "none" or parameters[LoopSettings].fixed_camera

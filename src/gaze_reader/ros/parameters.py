@@ -1,7 +1,10 @@
 """Declare settings as a node's ROS parameters, and read them back."""
 
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import Field
+from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 from rcl_interfaces.msg import (
@@ -17,10 +20,15 @@ from rclpy.parameter import Parameter
 from rclpy.validate_full_topic_name import validate_full_topic_name
 
 from gaze_reader.errors import GazeReaderError
-from gaze_reader.ros.config import S, build, declarations, load_config, typed
+from gaze_reader.ros.config import S, build, config_paths, declarations, load_config, naming, typed
+from gaze_reader.ros.parameter_file import read_blocks
+from gaze_reader.ros.profile_blocks import refuse_lost_limits
 from gaze_reader.settings import Settings
 
 CONFIG_DESCRIPTION = "Comma-separated parameter files or shipped configurations; later ones win."
+NAMESPACE_DESCRIPTION = (
+    "The namespace whose blocks are taken from `config`. Empty is the node's own."
+)
 
 
 class Parameters:
@@ -33,8 +41,12 @@ class Parameters:
         self, node: Node, *groups: type[Settings], changeable: Callable[[], bool] = lambda: False
     ) -> None:
         self._node, self._changeable = node, changeable
-        descriptor = ParameterDescriptor(description=CONFIG_DESCRIPTION, read_only=True)
-        defaults = load_config(node.declare_parameter("config", "", descriptor).value)
+        self.config = _declare_text(node, "config", CONFIG_DESCRIPTION)
+        self.namespace = (
+            _declare_text(node, "config_namespace", NAMESPACE_DESCRIPTION) or node.get_namespace()
+        )
+        defaults = load_config(self.config, self.namespace, node.get_name())
+        self._given = defaults | node._parameter_overrides
         if defaults.get("use_sim_time") and "use_sim_time" not in node._parameter_overrides:
             node.set_parameters([Parameter("use_sim_time", value=True)])
         # ROS ignores a name that nobody declares, and a misspelt limit must not pass.
@@ -57,6 +69,14 @@ class Parameters:
                 _check_topic(name, typed(name, value))
         return build(group, {name: value for name, value in values.items() if value is not None})
 
+    def refuse_lost_limits(self) -> None:
+        """For the node that moves the head. ROS drops, without a word, what names another node."""
+        by_ros = [Path(name) for flag, name in pairwise(sys.argv) if flag == "--params-file"]
+        for path in [*config_paths(self.config), *filter(Path.is_file, by_ros)]:
+            with naming(path):
+                blocks = read_blocks(path, strict=False)
+                refuse_lost_limits(blocks, self._given, self.namespace, self._node.get_name())
+
     def _check(self, parameters: list[Parameter]) -> SetParametersResult:
         try:
             for parameter in parameters:
@@ -72,6 +92,11 @@ class Parameters:
 def overrides(values: Mapping[str, Any]) -> list[Parameter]:
     """`values` as a node's `parameter_overrides`."""
     return [Parameter(name, value=_ros_value(value)) for name, value in values.items()]
+
+
+def _declare_text(node: Node, name: str, description: str) -> str:
+    descriptor = ParameterDescriptor(description=description, read_only=True)
+    return node.declare_parameter(name, "", descriptor).value
 
 
 def _check_topic(parameter: str, topic: str) -> None:
