@@ -1,13 +1,18 @@
-"""Texts and tables that users hand to the study commands."""
+"""Texts and tables that users hand to the commands, and the cells of those that they get."""
 
 import csv
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.terminal import printable
 
 MOST_BYTES = 256 * 2**20
 _TITLE_LINES = 30
+# Where the separator is a semicolon, a spreadsheet starts a new cell after one. Marks alone, such
+# as a dash, are no formula.
+_FORMULA_START = re.compile(r"(?:^|(?<=[;\t\n]))(?=[ \"]*[=+\-@＝＋－＠]+[^=+\-@＝＋－＠])")
 
 Rows = Iterator[tuple[int, list[str]]]
 """The cells of each row that holds something, after its line number."""
@@ -53,6 +58,11 @@ def number_in(cell: str, path: Path, line: int) -> float:
     if not 0 <= value < float("inf"):
         raise GazeReaderError(f"{path}, line {line}: {cell!r} is not a number of 0 or more")
     return value
+
+
+def inert_cell(text: str) -> str:
+    """`text` for a table, without control codes, and such that no spreadsheet runs it."""
+    return _FORMULA_START.sub("'", printable(text))
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -6,6 +6,7 @@ from contextlib import closing
 from gaze_reader.cli.options import add_json, add_settings, print_record, settings_from
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.reading.options import ReadingOptions
+from gaze_reader.text_files import inert_cell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,5 +44,5 @@ def run(args: argparse.Namespace) -> int:
         if args.json:
             print_record({"word": word, "count": count})
         else:
-            print(f"{word}\t{count}")
+            print(f"{inert_cell(word)}\t{count}")
     return 0

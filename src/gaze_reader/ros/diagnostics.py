@@ -9,6 +9,7 @@ from rclpy.node import Node
 from rclpy.timer import Timer
 
 from gaze_reader.ros.topics import DIAGNOSTICS
+from gaze_reader.terminal import printable
 
 OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.ERROR
 # Discovery takes a moment, and what it has yet to find is not worth a warning.
@@ -46,7 +47,7 @@ class Diagnostics:
                 DiagnosticStatus(
                     level=health.level,
                     name=f"{self._node.get_fully_qualified_name().lstrip('/')}: {part}",
-                    message=health.message,
+                    message=printable(health.message),
                     hardware_id=self._node.get_namespace(),
                     values=[KeyValue(key=k, value=str(v)) for k, v in health.values.items()],
                 )
@@ -59,7 +60,7 @@ class Diagnostics:
         logger = self._node.get_logger()
         if health.level == OK:
             if self._logged.pop(part, None):
-                logger.info(f"{part}: {health.message}")
+                logger.info(f"{part}: {printable(health.message)}")
         elif self._logged.get(part) != health.message:
             self._logged[part] = health.message
-            logger.warning(f"{part}: {health.message}")
+            logger.warning(f"{part}: {printable(health.message)}")

@@ -7,6 +7,7 @@ from importlib import import_module
 
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.ros.environment import keep_on_this_machine, require_ros
+from gaze_reader.terminal import printable, printable_output
 
 NODES = {
     "reader": ("reader_node", "ReaderNode"),
@@ -49,13 +50,13 @@ def main(name: str) -> int:
         from gaze_reader.ros.process import Process
 
         module, node_class = NODES[name]
-        with Process(sys.argv[1:]) as process:
+        with printable_output(), Process(sys.argv[1:]) as process:
             process.spin(
                 process.create(getattr(import_module(f"gaze_reader.ros.{module}"), node_class))
             )
             process.wait()
     except (GazeReaderError, OSError) as error:
-        print(f"{name}: {error}", file=sys.stderr)
+        print(printable(f"{name}: {error}"), file=sys.stderr)
         return REFUSED
     except KeyboardInterrupt:
         pass

@@ -17,6 +17,7 @@ from gaze_reader.ros.bag_topics import camera_topics
 from gaze_reader.ros.diagnostics import steady_timer
 from gaze_reader.ros.node_settings import PlayerSettings
 from gaze_reader.ros.parameters import Parameters
+from gaze_reader.terminal import printable
 
 _CHANNELS = {
     serialization.IMAGE: (Image, "image_raw"),
@@ -39,7 +40,7 @@ class PlayerNode(Node):
         self.context.on_shutdown(self._bag.close)
         self._topics = camera_topics(self._bag, settings.topic)
         for damage in self._bag.damage:
-            self.get_logger().warning(f"{damage}; playing what it holds")
+            self.get_logger().warning(f"{printable(damage)}; playing what it holds")
         types = {self._bag.topics[topic].type for topic in self._topics}
         self._outputs = {kind: self.create_publisher(*_CHANNELS[kind], 10) for kind in types}
         self._time = self.create_publisher(Clock, "/clock", 1)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from gaze_reader.human.readers import LineScan
 from gaze_reader.storage import atomic_write
+from gaze_reader.text_files import inert_cell
 
 CELL_PX, LINE_PX = 12, 48
 # A saccade's time grows with its length: 2.2 ms a degree plus 21 ms, at three cells a degree.
 _SACCADE_MS, _SACCADE_MS_PER_CELL = 21, 2.2 / 3
-_FORMULA_MARKS = tuple("=+-@")
 
 
 class WordBox(NamedTuple):
@@ -69,13 +69,8 @@ def export(scans: Sequence[LineScan], folder: Path) -> None:
     readers = range(len(scans[0].ms))
     events = (event for reader in readers for event in fixation_events(scans, reader))
     _write(folder / "fixations.csv", FixationEvent._fields, events)
-    boxes = (box._replace(word=_inert(box.word)) for box in word_boxes(scans))
+    boxes = (box._replace(word=inert_cell(box.word)) for box in word_boxes(scans))
     _write(folder / "words.csv", WordBox._fields, boxes)
-
-
-def _inert(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{text}" if text.startswith(_FORMULA_MARKS) and text.strip("=+-@") else text
 
 
 def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
