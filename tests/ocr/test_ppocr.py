@@ -1,4 +1,5 @@
 import shutil
+import sys
 
 import cv2
 import numpy as np
@@ -35,6 +36,19 @@ def test_the_streamlined_detector_is_smaller_and_gives_the_same_map():
     assert expected.max() > 0.9
     assert np.abs(Network(streamlined)(page) - expected).max() < 1e-3
     assert streamlined.stat().st_size < 0.9 * shipped.stat().st_size
+
+
+def test_the_models_are_the_same_whatever_else_rapidocr_has_downloaded(tmp_path, monkeypatch):
+    shipped, models = model_file("rec").name, tmp_path / "rapidocr" / "models"
+    models.mkdir(parents=True)
+    for path in (models.parent / "__init__.py", models / "korean_rec_mobile.onnx"):
+        path.touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "rapidocr", raising=False)
+    with pytest.raises(GazeReaderError, match=f"{shipped} is missing"):
+        model_file("rec")
+    (models / shipped).touch()
+    assert model_file("rec") == models / shipped
 
 
 def test_a_file_that_is_no_model_is_named(tmp_path):

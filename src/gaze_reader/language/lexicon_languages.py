@@ -1,5 +1,6 @@
 """Word lists of languages, taken from wordfreq once and then kept in the cache."""
 
+import io
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -8,8 +9,8 @@ from itertools import islice
 import numpy as np
 
 from gaze_reader.arrays import Floats
+from gaze_reader.cache import cached_file
 from gaze_reader.errors import GazeReaderError
-from gaze_reader.storage import atomic_write, cache_path
 
 # wordfreq's languages that are written in the Latin script.
 LANGUAGES = (
@@ -45,12 +46,14 @@ def language_code(language: str) -> str:
 def language_words(language: str, size: int) -> tuple[tuple[str, ...], Floats]:
     """The commonest words and their counts per million."""
     code = language_code(language)
-    path = cache_path(f"words-v1-{code}-{size}.npz")
-    if not path.exists():
+
+    def archive() -> bytes:
         words, counts = zip(*islice(_commonest(code), size), strict=True)
-        with atomic_write(path) as file:
-            np.savez(file, text=np.frombuffer("\n".join(words).encode(), np.uint8), counts=counts)
-    with np.load(path) as stored:
+        file = io.BytesIO()
+        np.savez(file, text=np.frombuffer("\n".join(words).encode(), np.uint8), counts=counts)
+        return file.getvalue()
+
+    with np.load(cached_file(f"words-v1-{code}-{size}.npz", archive)) as stored:
         return tuple(stored["text"].tobytes().decode().split("\n")), stored["counts"]
 
 

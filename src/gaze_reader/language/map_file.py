@@ -1,5 +1,6 @@
 """Model files: NumPy archives of plain arrays, with a format name and a version."""
 
+import io
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,6 +9,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from gaze_reader.cache import cached_file
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.language.letter_code import END, START
 from gaze_reader.language.lexical_map import LexicalMap
@@ -16,7 +18,7 @@ from gaze_reader.language.map_fixed import FixedMap
 from gaze_reader.language.map_growing import GrowingMap
 from gaze_reader.language.map_network import Network
 from gaze_reader.language.map_sheet import Sheet
-from gaze_reader.storage import atomic_write, cache_path
+from gaze_reader.storage import atomic_write
 
 FIXED, GROWING = "fixed-lexical-map", "growing-lexical-map"
 VERSION = 1
@@ -27,6 +29,11 @@ _DAMAGE = (AttributeError, BadZipFile, EOFError, LookupError, TypeError, ValueEr
 
 
 def save_map(lexical_map: LexicalMap, path: str | Path) -> None:
+    with atomic_write(Path(path).expanduser()) as file:
+        file.write(_archive(lexical_map))
+
+
+def _archive(lexical_map: LexicalMap) -> bytes:
     arrays: dict[str, Any]
     if isinstance(lexical_map, GrowingMap):
         arrays = {"format": GROWING, **network_arrays(lexical_map.network)}
@@ -34,14 +41,15 @@ def save_map(lexical_map: LexicalMap, path: str | Path) -> None:
         arrays = {name: getattr(lexical_map, name) for name in (*_FIXED_ARRAYS, "symbols")}
         arrays["format"] = FIXED
     arrays.update(threshold=lexical_map.threshold, vocabulary=lexical_map.vocabulary)
-    with atomic_write(Path(path).expanduser()) as file:
-        np.savez_compressed(file, version=VERSION, **arrays)
+    file = io.BytesIO()
+    np.savez_compressed(file, version=VERSION, **arrays)
+    return file.getvalue()
 
 
 def load_map(path: str | Path) -> LexicalMap:
     """Open a model file. The name `italian_verbs` gives the paper's map on the shipped verbs."""
     if str(path) == ITALIAN_VERBS:
-        path = _verb_map_path()
+        path = cached_file(f"{ITALIAN_VERBS}-thsom-v{VERSION}.npz", _verb_map)
     try:
         with np.load(Path(path).expanduser()) as stored:
             if sum(member.file_size for member in stored.zip.infolist()) > MAX_BYTES:
@@ -96,10 +104,7 @@ def _map_from(stored: Mapping[str, Any]) -> LexicalMap:
     return lexical_map
 
 
-def _verb_map_path() -> Path:
-    path = cache_path(f"{ITALIAN_VERBS}-thsom-v{VERSION}.npz")
-    if not path.exists():
-        from gaze_reader.language.map_training import MapSettings, train_map
+def _verb_map() -> bytes:
+    from gaze_reader.language.map_training import MapSettings, train_map
 
-        save_map(train_map(load_lexicon(ITALIAN_VERBS), MapSettings(map="thsom")), path)
-    return path
+    return _archive(train_map(load_lexicon(ITALIAN_VERBS), MapSettings(map="thsom")))

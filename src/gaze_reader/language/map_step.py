@@ -6,9 +6,9 @@ Clipping at zero leaves a node few incoming connections, so each node keeps a sh
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from gaze_reader.arrays import Floats, Ints
+from gaze_reader.language.compilation import compiled
 from gaze_reader.language.letter_code import CODE_SIZE
 from gaze_reader.language.map_fixed import TIED
 
@@ -57,7 +57,7 @@ class Rates(NamedTuple):
     beta: np.float32
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def present(symbols: Ints, codes: Floats, synapses: Synapses, rates: Rates) -> Ints:
     """Show the symbols one by one, learning from each, and return the winners.
 
@@ -82,13 +82,13 @@ def present(symbols: Ints, codes: Floats, synapses: Synapses, rates: Rates) -> I
     return winners
 
 
-@njit(cache=True)
+@compiled()
 def _reach(rates: Floats) -> int:
     """How many rows from the winner a rate is still above zero."""
     return np.count_nonzero(rates[len(rates) // 2]) // 2  # type: ignore[return-value]
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _spatial_activation(code: Floats, spatial: Floats, out: Floats) -> None:
     for node in range(len(out)):
         squares = np.float32(0)
@@ -98,7 +98,7 @@ def _spatial_activation(code: Floats, spatial: Floats, out: Floats) -> None:
         out[node] = np.float32(CODE_SIZE**0.5) - np.sqrt(squares)
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _add_temporal_activation(synapses: Synapses, before: Floats, out: Floats) -> None:
     _, sources, strengths, used = synapses
     for node in range(len(out)):
@@ -111,7 +111,7 @@ def _add_temporal_activation(synapses: Synapses, before: Floats, out: Floats) ->
         out[node] = total
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _normalise(activation: Floats, out: Floats) -> int:
     best = activation[0]
     for node in range(len(activation)):
@@ -126,7 +126,7 @@ def _normalise(activation: Floats, out: Floats) -> int:
     return winner
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _learn_spatial(
     code: Floats, spatial: Floats, rates: Rates, winner: int, side: int, reach: int, gains: Floats
 ) -> None:
@@ -143,7 +143,7 @@ def _learn_spatial(
             weights[node] += run[node] * (value - weights[node])
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _learn_temporal(
     synapses: Synapses, rates: Rates, previous: int, winner: int, side: int, reach: int
 ) -> None:
@@ -170,7 +170,7 @@ def _learn_temporal(
             used[node] = kept + np.uint64(1)
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _depress_outside(
     synapses: Synapses, rates: Rates, previous: int, winner: int, side: int
 ) -> None:

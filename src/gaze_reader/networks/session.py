@@ -1,6 +1,7 @@
 """The PP-OCR networks: where their files are, and how they are run."""
 
 import hashlib
+import os
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -8,28 +9,36 @@ import numpy as np
 import onnxruntime
 
 from gaze_reader.arrays import Floats, Image
+from gaze_reader.cache import cached_file
 from gaze_reader.errors import GazeReaderError
-from gaze_reader.storage import atomic_write, cache_path
 
 # The detector takes sides that are multiples of this.
 STRIDE = 32
 REWRITE_VERSION = 3
+# rapidocr downloads other models into the same folder when another program asks for them.
+SHIPPED_MODELS = {"det": "PP-OCRv6_det_small.onnx", "rec": "PP-OCRv6_rec_small.onnx"}
 
 
 def model_file(role: str, folder: str = "") -> Path:
     """The `det` or `rec` model in `folder`, or else the one that rapidocr ships."""
     if folder:
         models = Path(folder).expanduser()
-    elif (package := find_spec("rapidocr")) and package.origin:
-        models = Path(package.origin).parent / "models"
-    else:
-        raise GazeReaderError("no OCR models: run `pip install rapidocr`, or set ocr_models")
-    found = sorted(models.glob(f"*{role}*.onnx"))
-    if not found or (folder and len(found) > 1):
-        raise GazeReaderError(
-            f"{models} must hold one model named *{role}*.onnx; it holds {len(found)}"
-        )
-    return found[-1]
+        found = list(models.glob(f"*{role}*.onnx"))
+        if len(found) != 1:
+            raise GazeReaderError(
+                f"{models} must hold one model named *{role}*.onnx; it holds {len(found)}"
+            )
+        return found[0]
+    package, name = find_spec("rapidocr"), SHIPPED_MODELS[role]
+    if (
+        package
+        and package.origin
+        and (path := Path(package.origin).parent / "models" / name).is_file()
+    ):
+        return path
+    raise GazeReaderError(
+        f'the OCR model {name} is missing: run `pip install "rapidocr==3.10.*"`, or set ocr_models'
+    )
 
 
 def prepared_file(role: str, folder: str = "") -> Path:
@@ -37,19 +46,22 @@ def prepared_file(role: str, folder: str = "") -> Path:
     source = model_file(role, folder)
     status = source.stat()
     identity = f"{REWRITE_VERSION} {source.resolve()} {status.st_size} {status.st_mtime_ns}"
-    path = cache_path(f"{role}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}.onnx")
-    if not path.exists():
+
+    def rewritten() -> bytes:
         from gaze_reader.networks.ppocr_rewrite import REWRITES
 
-        with atomic_write(path) as file:
-            file.write(REWRITES[role](source).SerializeToString())
-    return path
+        return REWRITES[role](source).SerializeToString()
+
+    digest = hashlib.sha256(os.fsencode(identity)).hexdigest()[:16]
+    return cached_file(f"{role}-{digest}.onnx", rewritten)
 
 
 def open_session(path: Path, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
     options.log_severity_level = 3
     try:
-        return onnxruntime.InferenceSession(str(path), options, ["CPUExecutionProvider"])
+        # onnxruntime refuses a name that is not UTF-8, but keeps a copy of a model given as bytes.
+        model = str(path) if str(path).isprintable() else path.read_bytes()
+        return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no narrower base
         raise GazeReaderError(f"{path} is not a usable ONNX model: {error}") from error
 
