@@ -1,6 +1,7 @@
-"""`gaze-reader read`: read images and videos, each as a fresh scene."""
+"""`gaze-reader read`: read images, PDFs and videos, each as a fresh scene."""
 
 import argparse
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
@@ -18,7 +19,12 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="An image or a video.")
+    parser.add_argument(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="An image, a PDF, a video, a folder of them, or - for standard input.",
+    )
     parser.add_argument(
         "--annotate",
         type=Path,
@@ -33,22 +39,23 @@ def run(args: argparse.Namespace) -> int:
     import cv2
     from tqdm import tqdm
 
+    from gaze_reader.media.sources import seekable
     from gaze_reader.reading.reader import Reader
 
     # OpenCV's threads cost more CPU than they save on pictures of this size.
     cv2.setNumThreads(1)
+    names = [file for name in args.files for file in _files(name, args.annotate)]
     reader = Reader(settings_from(args, ReadingOptions))
     if args.annotate:
         args.annotate.mkdir(parents=True, exist_ok=True)
     status = 0
-    for name, stem in tqdm(
-        _with_stems(args.files), unit=" files", leave=False, delay=1, disable=None
-    ):
-        if len(args.files) > 1 and not args.json:
+    for name, stem in tqdm(_with_stems(names), unit=" files", leave=False, delay=1, disable=None):
+        if (names != args.files or len(names) > 1) and not args.json:
             tqdm.write(f"==> {name} <==")
         try:
-            for event in _read(reader, Path(name), args.annotate and args.annotate / stem):
-                print_event(event, args.json, source=name)
+            with seekable(name) as path:
+                for event in _read(reader, path, args.annotate and args.annotate / stem):
+                    print_event(event, args.json, source=name)
         except BrokenPipeError:
             raise
         except (GazeReaderError, OSError) as error:
@@ -57,9 +64,23 @@ def run(args: argparse.Namespace) -> int:
     return status
 
 
+def _files(name: str, annotated: Path | None) -> list[str]:
+    """A folder's files, without the pictures that an earlier run has saved, or else `name`."""
+    from gaze_reader.media.sources import STANDARD_INPUT, list_folder
+
+    if name == STANDARD_INPUT or not os.path.isdir(name):  # noqa: PTH112 (Path's may raise)
+        return [name]
+    media, others = list_folder(name)
+    if others:
+        more = f" and {len(others) - 1} more" if others[1:] else ""
+        print(f"gaze-reader: passed over {others[0]}{more}: not named as media", file=sys.stderr)
+    saved = set(map(os.path.realpath, annotated.glob("*.read.*"))) if annotated else set()
+    return [file for file in media if os.path.realpath(file) not in saved] or [name]
+
+
 def _with_stems(names: list[str]) -> list[tuple[str, str]]:
     """Each file with a name for its pictures, numbered if two would be the same."""
-    stems = [Path(name).stem for name in names]
+    stems = ["stdin" if name == "-" else Path(name).stem for name in names]
     if len(set(stems)) < len(stems):
         stems = [f"{number}-{stem}" for number, stem in enumerate(stems, start=1)]
     return list(zip(names, stems, strict=True))

@@ -34,7 +34,6 @@ def run(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from gaze_reader.geometry.frames import Frame
-    from gaze_reader.media.annotated_video import AnnotatedVideo
     from gaze_reader.ros.bag import Bag
     from gaze_reader.ros.config import load_config
     from gaze_reader.ros.expectation import differences, expected_words
@@ -49,7 +48,11 @@ def run(args: argparse.Namespace) -> int:
         progress = stack.enter_context(
             tqdm(total=replay.frame_count, unit=" frames", leave=False, disable=None)
         )
-        video = args.annotate and stack.enter_context(closing(AnnotatedVideo(args.annotate)))
+        video = None
+        if args.annotate:
+            from gaze_reader.media.annotated_video import AnnotatedVideo
+
+            video = stack.enter_context(closing(AnnotatedVideo(args.annotate)))
         for news in replay:
             if isinstance(news, Frame):
                 progress.update()

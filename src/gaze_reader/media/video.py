@@ -1,41 +1,62 @@
-"""Video files as streams of frames."""
+"""Videos and animations as streams of frames."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import cache, partial
 from pathlib import Path
 
-import cv2
-import numpy as np
-
 from gaze_reader.arrays import Image
-from gaze_reader.errors import GazeReaderError
 from gaze_reader.geometry.frames import Frame
+from gaze_reader.media.formats import kind_of, open_picture
+from gaze_reader.media.image_files import load_images, loaded_frames, pixels_of
+from gaze_reader.pixels import grey
 
-# FFmpeg plays a text file as a terminal would show it.
-_TEXT_AS_VIDEO = int.from_bytes(b"ansi", "little")
+REPEAT_SECONDS, MOST_REPEATS = 0.1, 10
+PAGE_SECONDS = 2.0
+# Browsers show an animation's frame for 100 ms if it asks for 10 ms or less.
+_HASTY_MS, _USUAL_MS = 10, 100
 
 
 def video_frames(path: Path) -> Iterator[Frame]:
-    """The frames of a video, timed from 0. Each one's pixels are good only until the next."""
-    capture = cv2.VideoCapture(str(path))
-    last: Image = np.zeros((1, 1), np.uint8)
+    """The frames of a file at its own times, from 0. Damage is raised after the last of them.
 
-    def pixels() -> Image:
-        nonlocal last
-        decoded, image = capture.retrieve()
-        last = image if decoded else last
-        return last
+    A file has one frame for a picture that stays, where a camera would give many. So such a frame
+    comes again, with the same pixels, ten times in its first second.
+    """
+    shown: Frame | None = None
+    for frame in _stored_frames(path):
+        if shown:
+            yield from _repeats(shown, frame.time)
+        yield (shown := frame)
 
-    try:
-        if not capture.grab() or capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_AS_VIDEO:
-            raise GazeReaderError(f"{path} is not an image or a video that can be decoded")
-        rate, index = capture.get(cv2.CAP_PROP_FPS), 0
-        rate = rate if rate > 0 else 30.0
-        # Most frames are never looked at, and so are never converted; but the last one will be.
-        nearly_last = capture.get(cv2.CAP_PROP_FRAME_COUNT) - 3
-        while True:
-            yield Frame(pixels() if index >= nearly_last else pixels, index / rate)
-            index += 1
-            if not capture.grab():
-                return
-    finally:
-        capture.release()
+
+def _repeats(frame: Frame, until: float) -> Iterator[Frame]:
+    repeats = min(int((until - frame.time) / REPEAT_SECONDS - 0.5), MOST_REPEATS)
+    for count in range(1, repeats + 1):
+        yield Frame(lambda: frame.image, frame.time + count * REPEAT_SECONDS, preview=frame.preview)
+
+
+def _stored_frames(path: Path) -> Iterator[Frame]:
+    kind = kind_of(path)
+    if kind == "animation":
+        return _animation_frames(path)
+    if kind in ("image", "pdf"):
+        pages = enumerate(load_images(path))
+        return (_frame(page.view, index * PAGE_SECONDS) for index, page in pages)
+    from gaze_reader.media.ffmpeg import decoded_frames
+
+    return decoded_frames(path, "mjpeg" if kind == "mjpeg" else None)
+
+
+def _animation_frames(path: Path) -> Iterator[Frame]:
+    milliseconds = 0.0
+    with closing(open_picture(path)) as animation:
+        for picture in loaded_frames(path, animation):
+            yield _frame(partial(pixels_of, picture.copy()), milliseconds / 1000)
+            duration = picture.info.get("duration") or 0
+            milliseconds += duration if duration > _HASTY_MS else _USUAL_MS
+
+
+def _frame(pixels: Callable[[], Image], time: float) -> Frame:
+    image = cache(pixels)
+    return Frame(image, time, preview=lambda: grey(image()))

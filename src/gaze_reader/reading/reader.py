@@ -9,6 +9,7 @@ import numpy as np
 
 from gaze_reader.arrays import Image
 from gaze_reader.detection.order import reading_order
+from gaze_reader.errors import GazeReaderError
 from gaze_reader.geometry.camera import Camera
 from gaze_reader.geometry.frames import Frame
 from gaze_reader.geometry.kinematics import Mount
@@ -118,6 +119,9 @@ class Reader:
                 yield from self._step(frame, recorded=True)
                 after_frame(frame)
             yield from self.finish()
+        except GazeReaderError:  # The file is damaged, but what it held is still reported.
+            yield from self.finish()
+            raise
         finally:
             self.settings = settings
             self.forget()

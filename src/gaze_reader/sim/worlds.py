@@ -1,5 +1,6 @@
 """What hangs in front of the simulated head: a flat picture that may change with time."""
 
+import logging
 from pathlib import Path
 from typing import Protocol
 
@@ -7,7 +8,9 @@ import cv2
 
 from gaze_reader.arrays import Image
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.geometry.frames import Frame
 from gaze_reader.media.image_files import is_still_image, load_images
+from gaze_reader.media.video import video_frames
 from gaze_reader.sim.page import PASSAGE, render_page
 from gaze_reader.sim.settings import SimSettings
 from gaze_reader.text_files import read_text
@@ -32,26 +35,25 @@ class Still:
 
 
 class Video:
-    """A video file that plays at its own rate and then holds its last frame."""
+    """A video file that plays at its own times and then holds its last frame."""
 
     def __init__(self, path: Path) -> None:
-        self._capture = cv2.VideoCapture(str(path))
-        found, self._image = self._capture.read()
-        if not found:
-            raise GazeReaderError(f"{path} is not a text file, an image or a video")
-        self._rate = self._capture.get(cv2.CAP_PROP_FPS) or 30.0
-        self._shown = 0
+        self._frames = video_frames(path)
+        self._shown = next(self._frames)
+        self._coming: Frame | None = self._shown
         self._start: float | None = None
 
     def picture(self, time: float) -> Image:
         if self._start is None:
             self._start = time
-        while self._shown + 1 <= (time - self._start) * self._rate + 1e-6:
-            found, image = self._capture.read()
-            if not found:
-                break
-            self._image, self._shown = image, self._shown + 1
-        return self._image
+        while self._coming and self._coming.time <= time - self._start + 1e-6:
+            self._shown = self._coming
+            try:
+                self._coming = next(self._frames, None)
+            except GazeReaderError as error:
+                self._coming = None
+                logging.getLogger(__name__).warning("%s; its last frame stays", error)
+        return self._shown.image
 
 
 class Webcam:
