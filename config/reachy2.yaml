@@ -5,6 +5,9 @@
     camera:
       topic: teleop_camera/left_image/image_raw
       info_topic: teleop_camera/left_image/image_raw/camera_info
+      # The camera rectifies them itself (pollen-robotics/pollen-vision 2.1.0), whatever the topic
+      # is called. K and D are the raw fisheye's.
+      rectified: true
     head:
       command: positions
       command_topic: neck_forward_position_controller/commands

@@ -29,7 +29,7 @@ FAULTS = [
     *ENCODINGS,
     *STAMP_ERRORS,
     *("padded_rows", "wrong_step", "compressed", "best_effort", "no_info", "zero_info"),
-    *("crowded_joints", "no_joints", "stuck"),
+    *("identity_info", "crowded_joints", "no_joints", "stuck"),
 ]
 
 
@@ -66,7 +66,10 @@ class FaultySim(SimNode):
         super().publish_frame(header, frame)
 
     def info_message(self, header):
-        return CameraInfo() if "zero_info" in self.faults else super().info_message(header)
+        info = CameraInfo() if "zero_info" in self.faults else super().info_message(header)
+        if "identity_info" in self.faults:
+            info.k = [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0]
+        return info
 
     def raw_message(self, header, pixels):
         if not self.faults & {*ENCODINGS, "padded_rows", "wrong_step"}:

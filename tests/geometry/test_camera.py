@@ -57,6 +57,30 @@ def test_empty_calibration_is_no_camera(k):
     assert Camera.from_info(640, 480, k) is None
 
 
+@pytest.mark.parametrize(
+    ("k", "d"),
+    [
+        (np.eye(3).ravel(), ()),
+        ([3.6, 0, 320, 0, 3.6, 240, 0, 0, 1], ()),
+        ([520, 0, 0, 0, 520, 0, 0, 0, 1], ()),
+        ([1400, 0, 960, 0, 1400, 540, 0, 0, 1], ()),
+        ([1e9, 0, 320, 0, 1e9, 240, 0, 0, 1], ()),
+        (K, (-40.0, 0, 0, 0, 0)),
+    ],
+)
+def test_a_calibration_that_no_camera_has_is_no_camera(k, d):
+    assert Camera.from_info(640, 480, k, "plumb_bob", d) is None
+
+
+@pytest.mark.parametrize("d", [(), (0.0,) * 4])
+@given(angle=st.floats(0, 1.2))
+def test_a_fisheye_with_no_coefficients_is_still_a_fisheye(d, angle):
+    camera = Camera.from_info(640, 480, [260, 0, 320, 0, 260, 240, 0, 0, 1], "equidistant", d)
+    ray, pixel = [math.sin(angle), 0, math.cos(angle)], [320 + 260 * angle, 240]
+    assert camera.pixels(ray) == pytest.approx(pixel)
+    assert camera.rays(pixel) == pytest.approx(ray, abs=1e-6)
+
+
 def test_unknown_distortion_model_is_named():
     with pytest.raises(GazeReaderError, match="'mei'.*plumb_bob"):
         Camera.from_info(640, 480, K, "mei", [0.1])

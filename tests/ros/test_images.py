@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from camera_encodings import BAYER, PLAIN, YUV, image_fields
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.media.bit_depth import BitDepth
 from gaze_reader.ros.images import ENCODINGS, decode
 from hypothesis import given
 from hypothesis import strategies as st
@@ -43,6 +44,20 @@ def test_a_step_that_contradicts_the_data_is_overruled(step):
 def test_ten_bit_samples_are_not_black():
     samples = cv2.cvtColor(PICTURE, cv2.COLOR_BGR2GRAY).astype("<u2") * 4
     assert error_of(decode(message("mono16", data=samples.tobytes()))) == 0
+
+
+def test_the_brightness_of_deep_images_does_not_follow_what_comes_and_goes():
+    depth = BitDepth()
+
+    def paper(bright_rows=0, bright_pixels=0, level=4095):
+        samples = np.full(PICTURE.shape[:2], 800, "<u2")
+        samples[:bright_rows] = samples[0, :bright_pixels] = level
+        return decode(message("mono16", data=samples.tobytes()), bit_depth=depth)[-1, -1]
+
+    assert [paper(), paper(bright_pixels=1), paper(bright_pixels=20, level=65535)] == [200] * 3
+    assert [paper(bright_rows=5), *(paper() for _ in range(40))] == [50] * 41
+    assert paper(bright_rows=5, level=65535) == 3
+    assert [paper() for _ in range(40)][-1] == 200, "one garbled frame does not blind it for good"
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,7 @@
+import mmap
 import time
+import weakref
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +12,7 @@ import numpy as np
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.geometry.frames import Frame
 from gaze_reader.ros import topics
-from gaze_reader.ros.diagnostics import ERROR
+from gaze_reader.ros.diagnostics import ERROR, WARN
 from gaze_reader.ros.head_node import HeadNode
 from gaze_reader.ros.images import decode
 from gaze_reader.ros.reader_node import ReaderNode
@@ -124,6 +127,27 @@ def test_the_lifecycle_and_that_deactivating_stops_a_move_half_way(robot):
     time.sleep(0.5)
     assert len(sim.commands) == sent
     assert change(robot, "cleanup") and change(robot, "shutdown")
+
+
+def test_reconfiguring_does_not_grow_the_node(robot):
+    robot.start(FaultySim, parameters=SMALL_CARD)
+    reader, megabytes = robot.start(ReaderNode, parameters=FIXED), []
+    for _ in range(4):
+        robot.until(lambda: reader.live.intake.event_count)
+        dropped = weakref.ref(reader.live.intake.reader)
+        assert change(robot, "deactivate") and change(robot, "cleanup")
+        assert dropped() is None
+        pages = int(Path("/proc/self/statm").read_text().split()[1])
+        megabytes.append(pages * mmap.PAGESIZE / 1e6)
+        assert change(robot, "configure") and change(robot, "activate")
+    assert megabytes[-1] - megabytes[0] < 30, "each reader takes 35 MB"
+
+
+def test_an_impossible_calibration_is_reported_and_reading_goes_on(robot):
+    robot.start(FaultySim, "identity_info", parameters=SMALL_CARD)
+    robot.start(ReaderNode, parameters=FIXED)
+    assert robot.until_reported(CAMERA, "reading without a calibration").level == WARN
+    assert robot.until_read(CARD) == CARD.split()
 
 
 def test_with_no_images_it_names_the_topics_that_have_some(robot):

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -87,6 +88,29 @@ def test_a_recording_repeats_where_the_scene_was_forgotten_and_where_it_stopped(
         recorder.note(START + 10**10 + 1, stop=first_word)
     with Bag(tmp_path / "bag") as recorded:
         assert [news.text for news in Replay(recorded) if isinstance(news, Word)] == FIRST.split()
+
+
+@pytest.mark.parametrize("restart", [START + 10**10, START - 10**10])
+def test_a_recording_goes_on_after_a_cleanup_with_the_new_parameters(bag, tmp_path, restart):
+    with Bag(bag) as source:
+        images = list(source.entries(source.topics))[:12]
+    with Recorder(tmp_path / "bag") as recorder:
+        for start, language in ((START, "en"), (restart, "it")):
+            recorder.note(start - 1, parameters={"fixed_camera": True, "language": language})
+            for image in images:
+                recorder.write(image._replace(nanoseconds=image.nanoseconds + start - START))
+            recorder.note(start + 2 * 10**9, stop=10**6)
+    with Bag(tmp_path / "bag") as recorded:
+        replay = Replay(recorded)
+        assert [news.text for news in replay if isinstance(news, Word)] == 2 * FIRST.split()
+    assert replay.intake.reader.options.language == "it"
+
+
+@pytest.mark.parametrize("storage", ["mcap", "sqlite3"])
+def test_a_bag_may_have_any_name(tmp_path, capsys, storage):
+    bag = write_bag(tmp_path / "bag", [card(FIRST)] * 3, storage=storage)
+    renamed = bag.rename(tmp_path / os.fsdecode(b"12:30 caf\xe9 #1? 50%25"))
+    assert replayed(capsys, renamed) == (0, f"{FIRST}\n", "")
 
 
 def test_without_ros_replay_works_and_the_other_commands_say_how_to_get_it(bag):

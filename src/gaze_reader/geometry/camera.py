@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -14,6 +14,9 @@ from gaze_reader.errors import GazeReaderError
 
 DEFAULT_FIELD_OF_VIEW = 1.05
 DISTORTION_MODELS = ("plumb_bob", "rational_polynomial", "equidistant")
+# Focal lengths in image widths, from beyond a full fisheye to a field of view of 0.3 degrees.
+_SHORTEST_FOCAL, _LONGEST_FOCAL = 0.1, 200.0
+_MOST_PIXEL_ASPECT = 4.5
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,11 @@ class Camera:
     model: str = "plumb_bob"
     distortion: tuple[float, ...] = ()
 
+    def __post_init__(self) -> None:
+        if self.model == "equidistant" and not self.distortion:
+            # With no coefficients it is an ideal fisheye, and an empty `distortion` is a pinhole.
+            object.__setattr__(self, "distortion", (0.0,) * 4)
+
     @classmethod
     def from_field_of_view(
         cls, width: int, height: int, field_of_view: float = DEFAULT_FIELD_OF_VIEW
@@ -41,17 +49,34 @@ class Camera:
     def from_info(
         cls, width: int, height: int, k: Sequence[float], model: str = "", d: Sequence[float] = ()
     ) -> "Camera | None":
-        """The camera that a CameraInfo describes, or None if it is uncalibrated."""
+        """The camera that a CameraInfo describes, or None if it is uncalibrated or impossible."""
         if not (np.isfinite([*k, *d]).all() and min(k[0], k[4], width, height) > 0):
             return None
         pinhole = (int(width), int(height), float(k[0]), float(k[4]), float(k[2]), float(k[5]))
-        if not any(d):
-            return cls(*pinhole)
-        if model not in DISTORTION_MODELS:
+        if not any(d) and model != "equidistant":
+            camera = cls(*pinhole)
+        elif model in DISTORTION_MODELS:
+            camera = cls(*pinhole, model, tuple(map(float, d)))
+        else:
             raise GazeReaderError(
                 f"distortion model is {model!r}; it must be one of {', '.join(DISTORTION_MODELS)}"
             )
-        return cls(*pinhole, model, tuple(map(float, d)))
+        return camera if camera._is_possible() else None
+
+    def _is_possible(self) -> bool:
+        """Drivers fill in placeholders: an identity K, millimetres, or shares of the image."""
+        size, centre = np.array([self.width, self.height]), np.array([self.cx, self.cy])
+        spans = np.array([self.fx, self.fy]) / size.max()
+        if not (
+            _SHORTEST_FOCAL < spans.min() <= spans.max() < _LONGEST_FOCAL
+            and spans.max() < _MOST_PIXEL_ASPECT * spans.min()
+            and ((centre >= 1) & (centre < size)).all()
+        ):
+            return False
+        # A good calibration may fold back in the corners, but not near the middle.
+        inner = centre + np.array([(-1, 0), (1, 0), (0, -1), (0, 1)]) * size.min() / 4
+        with np.errstate(all="ignore"):
+            return bool(np.abs(self.pixels(self.rays(inner)) - inner).max() < 1)
 
     @property
     def matrix(self) -> Floats:
@@ -63,6 +88,10 @@ class Camera:
         centre = (self.cx + 0.5) * across - 0.5, (self.cy + 0.5) * down - 0.5
         focal = self.fx * across, self.fy * down
         return Camera(width, height, *focal, *centre, self.model, self.distortion)
+
+    def cropped(self, left: int, top: int, width: int, height: int) -> "Camera":
+        """The same lens on a part of the image."""
+        return replace(self, width=width, height=height, cx=self.cx - left, cy=self.cy - top)
 
     def rays(self, pixels: ArrayLike) -> Floats:
         """Unit rays, shape (..., 3), through pixels of shape (..., 2)."""
@@ -85,7 +114,7 @@ class Camera:
 
     @cached_property
     def _reach(self) -> float:
-        corners = self.rays([(0, 0), (self.width, self.height)])
+        corners = self.rays([(x, y) for x in (0, self.width) for y in (0, self.height)])
         return 1.05 * float(np.linalg.norm(corners[:, :2] / corners[:, 2:], axis=1).max())
 
     def _coefficients(self) -> Floats:

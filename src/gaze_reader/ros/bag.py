@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from rosbags.rosbag2 import Reader
@@ -50,16 +51,24 @@ class Bag(ExitStack):
                     for link, nanoseconds, data in part.messages(wanted):
                         yield Entry(link.topic, link.msgtype, nanoseconds, data)
                 except Exception as error:  # Each storage and compression library has its own.
-                    self.damage.append(f"{part.path} is damaged part of the way through ({error})")
+                    self.damage.append(f"{self.path} is damaged part of the way through ({error})")
 
     def _open(self, path: Path) -> Reader | Path:
         """The indexed reader of `path`, or `path` itself if it can only be salvaged."""
         try:
-            return self.enter_context(Reader(path))
+            return self.enter_context(Reader(self._plainly_named(path)))
         except PermissionError:
             raise
         except Exception:  # Each storage and compression library has its own.
             return path
+
+    def _plainly_named(self, path: Path) -> Path:
+        """rosbags puts the name in an SQLite URI as it is, where these marks mean something."""
+        if str(path).isprintable() and not set(str(path)) & set("#%?"):
+            return path
+        link = Path(self.enter_context(TemporaryDirectory()), f"bag{path.suffix * path.is_file()}")
+        link.symlink_to(path.resolve())
+        return link
 
     def _open_each_file(self) -> list[Reader | Path]:
         files = list(self.path.iterdir()) if self.path.is_dir() else [self.path]

@@ -1,6 +1,7 @@
 """What must be settled before rclpy starts: that it exists, its transport, reach and memory."""
 
 import ctypes
+import gc
 import os
 import platform
 from collections.abc import MutableMapping
@@ -50,6 +51,17 @@ def reuse_frame_memory() -> None:
     if platform.libc_ver()[0] == "glibc":
         for option, value in _MALLOC_OPTIONS.items():
             ctypes.CDLL(None).mallopt(option, value)
+
+
+def return_freed_memory() -> None:
+    """Give a dropped reader's networks and word lists back to the system.
+
+    They hang from reference cycles so old that Python may never look at them again, and glibc
+    keeps the gaps that they leave in its heap.
+    """
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def keep_on_this_machine(environment: MutableMapping[str, str] = os.environ) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from gaze_reader.arrays import Image
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.media.bit_depth import BitDepth
 
 MAX_PIXELS = 50_000_000
 
@@ -50,21 +51,23 @@ _JPEG_MAGIC = b"\xff\xd8"
 _PREVIEW_WIDTH = 320
 
 
-def decode(message: Any, preview: bool = False) -> Image:
+def decode(message: Any, preview: bool = False, bit_depth: BitDepth | None = None) -> Image:
     """Grey or BGR pixels of an Image or a CompressedImage.
 
-    A preview may be smaller and without colour, where that is cheaper.
+    A preview may be smaller and without colour, where that is cheaper. Give all of a camera's
+    images the same `bit_depth`, so that 16-bit ones keep their brightness.
     """
+    bit_depth = bit_depth or BitDepth()
     data = np.frombuffer(message.data, np.uint8)
     try:
         if not hasattr(message, "format"):
-            samples = _unpack(data, message)
+            samples = _unpack(data, message, bit_depth)
             return _preview(samples, message) if preview else _convert(samples, message.encoding)
         if preview and data[:2].tobytes() == _JPEG_MAGIC:
             half = cv2.imdecode(data, cv2.IMREAD_REDUCED_GRAYSCALE_2)
             if half is not None and half.shape[1] >= _PREVIEW_WIDTH:
                 return half
-        return _decompress(data, message.format)
+        return _decompress(data, message.format, bit_depth)
     except cv2.error as error:
         raise GazeReaderError(f"an image cannot be decoded: {error.err}") from error
 
@@ -85,12 +88,12 @@ def _preview(samples: Image, message: Any) -> Image:
     return _convert(small, encoding)
 
 
-def _decompress(data: Image, declared_format: str) -> Image:
+def _decompress(data: Image, declared_format: str, bit_depth: BitDepth) -> Image:
     pixels = cv2.imdecode(data, cv2.IMREAD_ANYCOLOR | cv2.IMREAD_ANYDEPTH) if data.size else None
     if pixels is None:
         raise GazeReaderError(f"a compressed image ({declared_format}) is not a JPEG or a PNG")
     _check_size(pixels.shape[1], pixels.shape[0])
-    pixels = _eight_bits(pixels)
+    pixels = bit_depth.eight_bits(pixels)
     # image_transport compresses a Bayer mosaic as if it were grey.
     source = declared_format.partition(";")[0]
     if source.startswith("bayer") and source in ENCODINGS and pixels.ndim == 2:
@@ -98,7 +101,7 @@ def _decompress(data: Image, declared_format: str) -> Image:
     return pixels
 
 
-def _unpack(data: Image, message: Any) -> Image:
+def _unpack(data: Image, message: Any, bit_depth: BitDepth) -> Image:
     """The 8-bit samples without their row padding, as OpenCV's conversion wants them."""
     encoding, width, height = message.encoding, message.width, message.height
     if encoding not in ENCODINGS:
@@ -120,21 +123,13 @@ def _unpack(data: Image, message: Any) -> Image:
         return np.dstack([rows[:height, :width], chroma[..., ::-1]])
     pixels = np.ascontiguousarray(rows[:, :row_bytes])
     if depth == 2:
-        pixels = _eight_bits(pixels.view(">u2" if message.is_bigendian else "<u2"))
+        pixels = bit_depth.eight_bits(pixels.view(">u2" if message.is_bigendian else "<u2"))
     return pixels if samples == 1 else pixels.reshape(height, width, samples)
 
 
 def _check_size(width: int, height: int) -> None:
     if not 0 < width * height <= MAX_PIXELS:
         raise GazeReaderError(f"an image is {width}x{height}; it may have 1 to {MAX_PIXELS} pixels")
-
-
-def _eight_bits(pixels: Image) -> Image:
-    """Sensors of 10, 12 and 14 bits fill only the low end of a 16-bit sample."""
-    if pixels.dtype == np.uint8:
-        return pixels
-    bits = next(bits for bits in (10, 12, 14, 16) if bits == 16 or pixels.max() < 1 << bits)
-    return (pixels.astype(np.uint16) >> (bits - 8)).astype(np.uint8)
 
 
 def _convert(pixels: Image, encoding: str) -> Image:

@@ -11,8 +11,10 @@ from gaze_reader.geometry.camera import Camera
 from gaze_reader.geometry.frames import Frame
 from gaze_reader.head.joints import Joints
 from gaze_reader.head.limits import HeadSettings
+from gaze_reader.media.bit_depth import BitDepth
 from gaze_reader.reading.events import Event
 from gaze_reader.reading.reader import Reader
+from gaze_reader.ros.camera_info import camera_of, is_rectified_topic
 from gaze_reader.ros.images import decode
 from gaze_reader.ros.serialization import (
     CAMERA_INFO,
@@ -30,7 +32,7 @@ class Intake:
     is skipped, and `problems` keeps the reason, by message type, until a good one comes.
     """
 
-    def __init__(self, reader: Reader, head: HeadSettings) -> None:
+    def __init__(self, reader: Reader, head: HeadSettings, rectified: bool = False) -> None:
         self.reader = reader
         self.joints = Joints(head)
         self.frame: Frame | None = None
@@ -42,6 +44,9 @@ class Intake:
         self._work: Iterator[Event] | None = None
         self._image_type = ""
         self._origin: int | None = None
+        self._rectified = rectified
+        self._info: Entry | None = None
+        self._bit_depth = BitDepth()
 
     @property
     def busy(self) -> bool:
@@ -59,7 +64,7 @@ class Intake:
         except GazeReaderError as error:
             self.problems[entry.type] = f"{entry.topic}: {error}"
         else:
-            if entry.type in (CAMERA_INFO, JOINT_STATE):
+            if entry.type == JOINT_STATE:
                 self.problems.pop(entry.type, None)
 
     def events(self, until_count: float = math.inf) -> Iterator[Event]:
@@ -101,10 +106,22 @@ class Intake:
         self.reader.forget()
 
     def _decode(self, message: object, preview: bool) -> Image:
-        pixels = decode(message, preview)
+        pixels = decode(message, preview, self._bit_depth)
         self.ever_decoded = True
         self.problems.pop(self._image_type, None)
         return pixels
+
+    def _calibrate(self, rectified: bool) -> None:
+        """Take up a new CameraInfo. What it means depends on the images that it goes with."""
+        info, self._info = self._info, None
+        if info is None:
+            return
+        try:
+            self.calibration = camera_of(deserialize(info.data, CAMERA_INFO), rectified)
+            self.problems.pop(CAMERA_INFO, None)
+        except GazeReaderError as error:
+            self.calibration = None
+            self.problems[CAMERA_INFO] = f"{info.topic}: {error}; reading without a calibration"
 
     def _take(self, entry: Entry) -> None:
         message, now = deserialize(entry.data, entry.type), self.seconds(entry.nanoseconds)
@@ -112,17 +129,10 @@ class Intake:
             stamp = stamp_nanoseconds(message.header.stamp)
             self.joints.update(now, stamp, message.name, message.position.tolist())
         elif entry.type == CAMERA_INFO:
-            self.calibration = Camera.from_info(
-                message.width, message.height, message.k, message.distortion_model, message.d
-            )
+            self._info = entry
         else:
-            camera = self.calibration
-            if camera and "image_rect" in entry.topic:
-                # The CameraInfo beside a rectified image describes the lens before rectification.
-                camera = Camera(
-                    camera.width, camera.height, camera.fx, camera.fy, camera.cx, camera.cy
-                )
+            self._calibrate(self._rectified or is_rectified_topic(entry.topic))
             image, preview = (partial(self._decode, message, small) for small in (False, True))
-            self.frame = Frame(image, now, camera, self.joints.pose(now), preview)
+            self.frame = Frame(image, now, self.calibration, self.joints.pose(now), preview)
             self.frame_id, self._image_type = message.header.frame_id, entry.type
             self._work = self.reader.step(self.frame)

@@ -62,7 +62,9 @@ class LiveReading:
             parameters[Mount],
         )
         loop = replace(loop, fixed_camera=loop.fixed_camera or self._head.command == "none")
-        self.intake = Intake(Reader(options, loop, mount), self._head)
+        self.intake = Intake(
+            Reader(options, loop, mount), self._head, self._camera_settings.rectified
+        )
         self.camera: CameraInput | None = None
         self.latencies: deque[float] = deque(maxlen=300)
         self._time, self._rewinds = SteadyTime(node), 0
@@ -73,7 +75,7 @@ class LiveReading:
         self._arrived = 0.0
         self._unanswered_since: float | None = None
         self._more_work = node.create_guard_condition(self._work)
-        self._note(parameters=values_of(options, loop, mount, self._head))
+        self._note(parameters=values_of(options, loop, mount, self._head, self._camera_settings))
 
     def start(self) -> None:
         """Subscribe, and carry on with the scene."""
@@ -95,6 +97,8 @@ class LiveReading:
         self.stop()
         self._node.destroy_guard_condition(self._more_work)
         self._note(stop=self.intake.event_count)
+        # The executor holds on to our callbacks, and so to us, until its next round.
+        del self.intake
 
     def forget(self) -> None:
         self._image = None

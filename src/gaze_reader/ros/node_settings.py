@@ -29,6 +29,11 @@ class CameraSettings(Settings):
         "Reliability of the image subscription. auto is the camera's own.",
         choices=("auto", "reliable", "best_effort"),
     )
+    rectified: bool = setting(
+        False,
+        "The images are already rectified, so CameraInfo's P describes them. "
+        "A topic named image_rect or rect is taken to be so anyway.",
+    )
 
 
 @dataclass(frozen=True)

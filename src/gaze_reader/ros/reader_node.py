@@ -18,11 +18,13 @@ from gaze_reader.reading.events import Event, Line, SceneRead
 from gaze_reader.reading.loop_settings import LoopSettings
 from gaze_reader.reading.options import ReadingOptions
 from gaze_reader.ros.diagnostics import Diagnostics, Health
+from gaze_reader.ros.environment import return_freed_memory
 from gaze_reader.ros.live_reading import LiveReading
 from gaze_reader.ros.node_settings import CameraSettings, StartSettings
 from gaze_reader.ros.parameters import Parameters
 from gaze_reader.ros.reader_health import ReaderHealth
 from gaze_reader.ros.reader_outputs import ReaderOutputs
+from gaze_reader.terminal import printable
 
 if TYPE_CHECKING:
     from gaze_reader.ros.recording import Recorder
@@ -85,7 +87,7 @@ class ReaderNode(LifecycleNode):
         except Exception as error:  # rclpy would drop it without a word.
             self._failure = error
             if not self.get_parameter("autostart").value:
-                self.get_logger().error(str(error))
+                self.get_logger().error(printable(str(error)))
             return TransitionCallbackReturn.FAILURE
         self.outputs.record = self.live.record if self._recorder else None
         return SUCCESS
@@ -102,6 +104,7 @@ class ReaderNode(LifecycleNode):
 
     def on_cleanup(self, state: LifecycleState) -> TransitionCallbackReturn:
         self._release()
+        return_freed_memory()
         return SUCCESS
 
     on_shutdown = on_cleanup
@@ -116,7 +119,7 @@ class ReaderNode(LifecycleNode):
             self._active = False
             self._answer("the reader was shut down")
             self.live.close()
-            self.live = None
+            self.live = self.outputs.record = None
 
     def _update(self) -> None:
         """Subscribe only while there is a reason to read."""
@@ -142,7 +145,7 @@ class ReaderNode(LifecycleNode):
 
     def _log(self, news: Frame | Event) -> None:
         if isinstance(news, Line):
-            self.get_logger().info(news.text)
+            self.get_logger().info(printable(news.text))
         elif isinstance(news, SceneRead):
             self.get_logger().info(f"read {news.words} words; resting until the text changes")
 

@@ -20,8 +20,8 @@ NOTES_VERSION = 1
 class Recorder(ExitStack):
     """Writes an MCAP bag. A note is a JSON object with one of these keys:
 
-    `parameters`: the reader's settings, at the start. `forget` and `stop`: the number of events
-    that the reader had given out when it forgot the scene, or was stopped.
+    `parameters`: the reader's settings, each time that it is configured. `forget` and `stop`: the
+    number of events that the reader had given out when it forgot the scene, or was stopped.
     """
 
     def __init__(self, path: Path) -> None:
@@ -30,6 +30,7 @@ class Recorder(ExitStack):
             raise GazeReaderError(f"{path} exists; a recording needs a new folder")
         self._writer = Writer(path, version=8, storage_plugin=StoragePlugin.MCAP)
         self._connections: dict[str, Connection] = {}
+        self._latest = self._shift = 0
 
     def write(self, entry: Entry) -> None:
         if not self._connections:
@@ -41,9 +42,14 @@ class Recorder(ExitStack):
             self._connections[entry.topic] = self._writer.add_connection(
                 entry.topic, entry.type, typestore=typestore()
             )
-        self._writer.write(self._connections[entry.topic], entry.nanoseconds, entry.data)
+        nanoseconds = entry.nanoseconds + self._shift
+        self._latest = max(self._latest, nanoseconds)
+        self._writer.write(self._connections[entry.topic], nanoseconds, entry.data)
 
     def note(self, nanoseconds: int, **note: Any) -> None:
+        if "parameters" in note and self._connections:
+            # A bag is read in order of time, and a new reader's clock may start earlier.
+            self._shift = max(0, self._latest + 1 - nanoseconds)
         text = json.dumps({"version": NOTES_VERSION, **note})
         self.write(Entry(NOTES_TOPIC, STRING, nanoseconds, serialize_text(text)))
 

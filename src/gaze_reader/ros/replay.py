@@ -14,7 +14,9 @@ from gaze_reader.reading.reader import Reader
 from gaze_reader.ros.bag import Bag
 from gaze_reader.ros.bag_topics import camera_topics
 from gaze_reader.ros.config import build
+from gaze_reader.ros.environment import return_freed_memory
 from gaze_reader.ros.intake import Intake
+from gaze_reader.ros.node_settings import CameraSettings
 from gaze_reader.ros.recording import NOTES_TOPIC, read_note, recorded_parameters
 from gaze_reader.ros.serialization import IMAGE_TYPES
 
@@ -22,38 +24,49 @@ from gaze_reader.ros.serialization import IMAGE_TYPES
 class Replay:
     """Iterate for each frame followed by its events. `parameters` override a recording's own.
 
+    Each time that the recorded node was configured again, a new reader takes over, as it did then.
     Afterwards, `problems` lists why any messages were skipped.
     """
 
     def __init__(
         self, bag: Bag, topic: str = "", parameters: Mapping[str, Any] | None = None
     ) -> None:
-        self._bag = bag
-        values = recorded_parameters(bag) | dict(parameters or {})
-        head = build(HeadSettings, values)
+        self._bag, self._overrides = bag, dict(parameters or {})
+        recorded = recorded_parameters(bag)
+        head = build(HeadSettings, recorded | self._overrides)
         self._topics = camera_topics(bag, topic, head.joint_states_topic)
         self.frame_count = sum(
             bag.topics[name].messages
             for name in self._topics
             if bag.topics[name].type in IMAGE_TYPES
         )
+        self.intake = self._new_intake(recorded)
+        self.problems: dict[str, str] = {}
+
+    def _new_intake(self, recorded: dict[str, Any]) -> Intake:
+        values = recorded | self._overrides
         reader = Reader(
             build(ReadingOptions, values), build(LoopSettings, values), build(Mount, values)
         )
-        self.intake = Intake(reader, head)
-        self.problems: dict[str, str] = {}
+        return Intake(reader, build(HeadSettings, values), build(CameraSettings, values).rectified)
 
     def __iter__(self) -> Iterator[Frame | Event]:
-        intake = self.intake
+        intake, stopped = self.intake, False
         for entry in self._bag.entries([*self._topics, NOTES_TOPIC]):
             if entry.topic == NOTES_TOPIC:
                 note = read_note(entry)
-                if "stop" in note:
+                if "parameters" in note and stopped:
+                    intake = self.intake = self._new_intake(note["parameters"])
+                    stopped = False
+                    return_freed_memory()
+                elif "stop" in note:
                     yield from intake.events(note["stop"])
-                    return
-                if "forget" in note:
+                    stopped = True
+                elif "forget" in note:
                     yield from intake.events(note["forget"])
                     intake.forget()
+            elif stopped:
+                continue
             elif entry.type in IMAGE_TYPES:
                 yield from intake.events()
                 previous = intake.frame
@@ -63,6 +76,8 @@ class Replay:
             else:
                 intake.give(entry)
             self.problems |= intake.problems
+        if stopped:
+            return
         yield from intake.finish()
         self.problems |= intake.problems
         unreadable = [intake.problems[kind] for kind in IMAGE_TYPES if kind in intake.problems]
