@@ -51,7 +51,9 @@ class SimulatedHead:
         self.world, self.optics = Still(picture), Optics(self.settings, span)
 
     def show_text(self, text: str) -> None:
-        self.world, span = open_world(replace(self.settings, source="", text=text or " "))
+        self.world, span = open_world(
+            replace(self.settings, source="", text=text or " ", world="page")
+        )
         self.optics = Optics(self.settings, span)
 
     def command(
