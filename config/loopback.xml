@@ -5,13 +5,14 @@
     <transport_descriptor>
       <transport_id>large_shared_memory</transport_id>
       <type>SHM</type>
-      <segment_size>33554432</segment_size>
+      <!-- Two 1080p frames. Four nodes then fit the 64 MB of /dev/shm that Docker gives. -->
+      <segment_size>13631488</segment_size>
       <maxMessageSize>8388608</maxMessageSize>
     </transport_descriptor>
     <transport_descriptor>
       <transport_id>network</transport_id>
       <type>UDPv4</type>
-      <maxInitialPeersRange>32</maxInitialPeersRange>
+      <maxInitialPeersRange>120</maxInitialPeersRange>
       <interfaceWhiteList>
         <address>127.0.0.1</address>
       </interfaceWhiteList>

@@ -5,7 +5,8 @@
     <transport_descriptor>
       <transport_id>large_shared_memory</transport_id>
       <type>SHM</type>
-      <segment_size>33554432</segment_size>
+      <!-- Two 1080p frames. Four nodes then fit the 64 MB of /dev/shm that Docker gives. -->
+      <segment_size>13631488</segment_size>
       <maxMessageSize>8388608</maxMessageSize>
     </transport_descriptor>
     <transport_descriptor>

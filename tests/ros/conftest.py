@@ -12,6 +12,8 @@ def private_ros_network():
             THIS_MACHINE_ONLY | {"ROS_DOMAIN_ID": str(20 + os.getpid() % 80)}
         ).items():
             patch.setenv(name, value)
+        if os.environ.get("ROS_DISTRO") == "humble":
+            patch.setenv("ROS_LOCALHOST_ONLY", "1")
         yield
 
 

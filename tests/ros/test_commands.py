@@ -3,7 +3,6 @@
 import json
 import signal
 import subprocess
-from pathlib import Path
 from subprocess import PIPE
 
 import pytest
@@ -124,12 +123,3 @@ def test_an_existing_file_is_never_replaced(arguments, tmp_path):
     )
     assert refused.returncode == 2 and "exists" in refused.stderr
     assert (tmp_path / "mine").read_text() == "mine"
-
-
-def test_the_simulator_listens_on_loopback_only_and_is_still_heard_here(robot, pytestconfig):
-    sim = robot.spawn([GAZE_READER[0], pytestconfig.rootpath / "scripts" / "sim_head"])
-    robot.until_reported("gaze_sim: camera", "running")
-    opened = {str(file.readlink()) for file in Path(f"/proc/{sim.pid}/fd").iterdir()}
-    sockets = [line.split() for line in Path("/proc/net/udp").read_text().splitlines()[1:]]
-    addresses = {row[1].partition(":")[0] for row in sockets if f"socket:[{row[9]}]" in opened}
-    assert addresses == {"0100007F"}

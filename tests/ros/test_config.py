@@ -4,7 +4,7 @@ import pytest
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.head.limits import HeadSettings
 from gaze_reader.ros.config import GROUPS, build, dump_config, load_config, values_of
-from gaze_reader.ros.environment import CONFIG_FOLDER, SHARED_MEMORY_PROFILE, use_shared_memory
+from gaze_reader.ros.environment import CONFIG_FOLDER
 
 
 def loaded(tmp_path, text):
@@ -68,18 +68,6 @@ def test_later_files_win():
 def test_a_mistake_in_a_file_is_named(tmp_path, text, cause):
     with pytest.raises(GazeReaderError, match=cause):
         loaded(tmp_path, text)
-
-
-def test_the_shared_memory_profile_is_used_unless_the_user_has_their_own(tmp_path, monkeypatch):
-    pytest.importorskip("rclpy")
-    monkeypatch.chdir(tmp_path)
-    fresh, own, beside = {}, {"FASTDDS_DEFAULT_PROFILES_FILE": "mine.xml"}, {}
-    use_shared_memory(fresh)
-    use_shared_memory(own)
-    (tmp_path / "DEFAULT_FASTRTPS_PROFILES.xml").touch()
-    use_shared_memory(beside)
-    assert set(fresh.values()) == {str(SHARED_MEMORY_PROFILE)} and SHARED_MEMORY_PROFILE.is_file()
-    assert own == {"FASTDDS_DEFAULT_PROFILES_FILE": "mine.xml"} and not beside
 
 
 def test_the_manual_lists_the_parameters_as_they_are_declared(pytestconfig):

@@ -14,7 +14,9 @@ from gaze_reader.errors import GazeReaderError
 CONFIG_FOLDER = Path(__file__).parent.parent / "config"
 SHARED_MEMORY_PROFILE = CONFIG_FOLDER / "shared_memory.xml"
 LOOPBACK_PROFILE = CONFIG_FOLDER / "loopback.xml"
-# As Jazzy and Kilted name it. Kilted, whose rclpy is 9, warns about the first.
+# The major versions of their rclpy.
+_HUMBLE, _KILTED = 3, 9
+# Up to Jazzy, and from Kilted, which warns about the first.
 _PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
 _OWN_PROFILE_FILES = ("DEFAULT_FASTRTPS_PROFILES.xml", "DEFAULT_FASTDDS_PROFILES.xml")
 # M_TOP_PAD keeps a thread's spare heap, and M_MMAP_THRESHOLD keeps frames on the heap.
@@ -27,6 +29,14 @@ THIS_MACHINE_ONLY = {
     "ROS_STATIC_PEERS": "",
     "ROS_DISCOVERY_SERVER": "",
 }
+# All that Humble has. On Jazzy it forces the range to LOCALHOST, which listens on every interface.
+_LOCALHOST_ONLY = "ROS_LOCALHOST_ONLY"
+_NETWORK_VARIABLES = (
+    _LOCALHOST_ONLY,
+    "CYCLONEDDS_URI",
+    "FASTDDS_BUILTIN_TRANSPORTS",
+    "ROS2_EASY_MODE",
+)
 
 
 def require_ros() -> None:
@@ -38,8 +48,13 @@ def require_ros() -> None:
 
 
 def use_shared_memory(environment: MutableMapping[str, str] = os.environ) -> None:
-    """Name the shipped Fast DDS profile, unless transports have been chosen already."""
-    if not _chosen_transports(environment):
+    """Name a shipped Fast DDS profile, unless other transports have been chosen already."""
+    chosen = _chosen_transports(environment)
+    if _rclpy_release() <= _HUMBLE and environment.get(_LOCALHOST_ONLY) == "1":
+        # That only adds a transport to the profile's, so the profile's must be on loopback too.
+        if all(Path(name).name == SHARED_MEMORY_PROFILE.name for name in chosen):
+            _name_profile(environment, LOOPBACK_PROFILE)
+    elif not chosen:
         _name_profile(environment, SHARED_MEMORY_PROFILE)
 
 
@@ -65,23 +80,32 @@ def return_freed_memory() -> None:
 
 
 def keep_on_this_machine(environment: MutableMapping[str, str] = os.environ) -> None:
-    """Hide this process from other hosts and, where the transports are ours to choose, bar them.
+    """Hide this process from other hosts, whatever network settings it was started with.
 
-    LOCALHOST discovery still answers a host that names this one as a static peer.
+    LOCALHOST discovery still answers a host that names this one as a static peer, so Fast DDS is
+    bound to loopback.
     """
     from rclpy.utilities import get_rmw_implementation_identifier
 
+    for name in _NETWORK_VARIABLES:
+        environment.pop(name, None)
     environment.update(THIS_MACHINE_ONLY)
-    ours = _chosen_transports(environment) <= {str(SHARED_MEMORY_PROFILE), str(LOOPBACK_PROFILE)}
-    if ours and "fastrtps" in get_rmw_implementation_identifier():
+    if _rclpy_release() <= _HUMBLE:
+        environment[_LOCALHOST_ONLY] = "1"
+    if "fastrtps" in get_rmw_implementation_identifier():
         _name_profile(environment, LOOPBACK_PROFILE)
+        environment["SKIP_DEFAULT_XML_FILE"] = "1"
         # Any other range would add a transport on every interface.
         environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "SYSTEM_DEFAULT"
 
 
+def _rclpy_release() -> int:
+    return int(version("rclpy").partition(".")[0])
+
+
 def _name_profile(environment: MutableMapping[str, str], profile: Path) -> None:
     old_name, new_name = _PROFILE_VARIABLES
-    if old_name in environment or int(version("rclpy").partition(".")[0]) < 9:
+    if old_name in environment or _rclpy_release() < _KILTED:
         environment[old_name] = str(profile)
     environment[new_name] = str(profile)
 
