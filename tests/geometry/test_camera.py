@@ -81,6 +81,14 @@ def test_a_fisheye_with_no_coefficients_is_still_a_fisheye(d, angle):
     assert camera.rays(pixel) == pytest.approx(ray, abs=1e-6)
 
 
+@given(st.floats(130, 400), st.floats(-0.1, 0.05), st.floats(-0.02, 0.02), pixels)
+def test_every_pixel_of_a_fisheye_that_sees_behind_itself_has_a_ray_ahead(focal, k1, k2, pixel):
+    k = [focal, 0, 320, 0, focal, 240, 0, 0, 1]
+    camera = Camera.from_info(640, 480, k, "equidistant", (k1, k2, 0, 0))
+    ray = camera.rays(pixel)
+    assert ray[2] > 0.05 and camera.pixels(ray) == pytest.approx(pixel, abs=0.05)
+
+
 def test_unknown_distortion_model_is_named():
     with pytest.raises(GazeReaderError, match="'mei'.*plumb_bob"):
         Camera.from_info(640, 480, K, "mei", [0.1])

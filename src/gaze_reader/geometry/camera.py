@@ -17,6 +17,9 @@ DISTORTION_MODELS = ("plumb_bob", "rational_polynomial", "equidistant")
 # Focal lengths in image widths, from beyond a full fisheye to a field of view of 0.3 degrees.
 _SHORTEST_FOCAL, _LONGEST_FOCAL = 0.1, 200.0
 _MOST_PIXEL_ASPECT = 4.5
+# A fisheye may see behind itself, where no image plane reaches. Beyond this angle from its axis,
+# in radians, its rays are drawn in: they still lead back to their pixels, but point too far ahead.
+_WIDEST_ANGLE = 1.4
 
 
 @dataclass(frozen=True)
@@ -115,7 +118,19 @@ class Camera:
     @cached_property
     def _reach(self) -> float:
         corners = self.rays([(x, y) for x in (0, self.width) for y in (0, self.height)])
-        return 1.05 * float(np.linalg.norm(corners[:, :2] / corners[:, 2:], axis=1).max())
+        reach = 1.05 * float(np.linalg.norm(corners[:, :2] / corners[:, 2:], axis=1).max())
+        return min(reach, self._rim[0]) if self.model == "equidistant" else reach
+
+    @cached_property
+    def _rim(self) -> tuple[float, float]:
+        """How far a fisheye's polynomial is followed: that radius before and after distortion."""
+        angles = np.linspace(0, _WIDEST_ANGLE, 57)
+        straight = np.tan(angles)
+        bent = self._distorted(straight[:, None] * (1, 0))[:, 0]
+        # Well before it folds back, while it can still be inverted.
+        steep = np.diff(bent) > 0.1 * np.diff(angles)
+        last = max(int(np.cumprod(steep).sum()), 1)
+        return float(straight[last]), float(bent[last])
 
     def _coefficients(self) -> Floats:
         count = 4 if self.model == "equidistant" else 8
@@ -141,7 +156,9 @@ class Camera:
             return plane
         points, coefficients = plane.reshape(-1, 1, 2), self._coefficients()
         if self.model == "equidistant":
-            return cv2.fisheye.undistortPoints(points, np.eye(3), coefficients).reshape(plane.shape)
+            excess = np.maximum(np.linalg.norm(points, axis=-1, keepdims=True) / self._rim[1], 1)
+            straight = cv2.fisheye.undistortPoints(points / excess, np.eye(3), coefficients)
+            return (straight.reshape(points.shape) * excess).reshape(plane.shape)
         straight = cv2.undistortPoints(points, np.eye(3), coefficients).reshape(plane.shape)
         # OpenCV stops after five iterations, pixels short in the corners of a wide lens.
         for _ in range(12):
