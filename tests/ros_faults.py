@@ -29,7 +29,7 @@ FAULTS = [
     *ENCODINGS,
     *STAMP_ERRORS,
     *("padded_rows", "wrong_step", "compressed", "best_effort", "no_info", "zero_info"),
-    *("identity_info", "crowded_joints", "no_joints", "stuck"),
+    *("identity_info", "crowded_joints", "doubled_joints", "no_joints", "stuck"),
 ]
 
 
@@ -53,6 +53,8 @@ class FaultySim(SimNode):
             state.name = ["arm", *reversed(state.name)]
             state.position = [math.nan, *reversed(state.position)]
             state.velocity = [math.nan] * len(state.name)
+        if "doubled_joints" in self.faults:
+            self.joint_states.publish(JointState(name=state.name, position=[0.0] * len(state.name)))
         if "no_joints" not in self.faults:
             super().publish_joints(state)
 

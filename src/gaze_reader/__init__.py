@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from gaze_reader.geometry.frames import Frame as Frame
     from gaze_reader.geometry.kinematics import Mount as Mount
     from gaze_reader.geometry.kinematics import Pose as Pose
+    from gaze_reader.head.limits import HeadSettings as HeadSettings
     from gaze_reader.human.eye import Eye as Eye
     from gaze_reader.human.readers import HumanReaders as HumanReaders
     from gaze_reader.language.confusion import LetterConfusion as LetterConfusion
@@ -81,6 +82,7 @@ _MODULES = {
     "ReadingOptions": "reading.options",
     "Rivals": "planning.rivals",
     "SceneRead": "reading.events",
+    "HeadSettings": "head.limits",
     "SimSettings": "sim.settings",
     "SurprisalOptions": "language.surprisal_options",
     "Word": "reading.events",

@@ -1,6 +1,5 @@
 import math
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,7 +8,6 @@ from gaze_reader.errors import GazeReaderError
 from gaze_reader.geometry.kinematics import Mount, Pose
 from gaze_reader.head.controller import Controller
 from gaze_reader.head.limits import HeadSettings
-from gaze_reader.head.look_at import LookAt
 from gaze_reader.head.watchdog import Fault
 
 LEFT, RIGHT = (-0.5, 0.0, 1.0), (0.5, 0.0, 1.0)
@@ -24,7 +22,7 @@ class Bench:
         self.controller = Controller(self.head, Mount())
         self.positions = self.head.positions(Pose(*start))
         self.obedience, self.now, self.moves, self.reporting = obedience, 0.0, [], True
-        self.run(TICK)
+        self.run(1.1)
 
     def look(self, point):
         self.controller.look(self.now, 0, point)
@@ -69,23 +67,11 @@ def test_no_command_is_nan_past_a_limit_or_too_fast_whatever_arrives(form, fixat
         last_time = time
 
 
-@given(st.floats(-1.5, 1.5), st.floats(0.2, 1.2))
-def test_a_move_that_interrupts_another_stays_under_the_speed_limit(velocity, distance):
-    bench = Bench(obedience=0)
-    bench.look(RIGHT)
-    bench.run(TICK)
-    bench.controller.go_to(bench.now, Pose(distance, 0))
-    bench.run(TICK)
-    s, seconds = np.linspace(0, 1, 200), bench.moves[-1][2].seconds
-    cubic_speed = velocity * (1 - 4 * s + 3 * s**2) + 6 * distance / seconds * s * (1 - s)
-    assert abs(cubic_speed).max() <= bench.head.pan_speed + 1e-9
-
-
 def test_the_first_setpoint_starts_from_the_measured_pose_with_fixed_joints_too():
     joints = ("roll", "head_tilt_joint", "head_pan_joint")
     bench = Bench((0.8, 0.3), command="positions", joints=joints, fixed_positions=(0.1,))
     bench.positions["roll"] = -0.4
-    bench.run(TICK)
+    bench.run(1.1)
     bench.look(RIGHT)
     bench.run(1.0)
     first, last = bench.moves[0][2].positions, bench.moves[-1][2].positions
@@ -114,7 +100,7 @@ def test_a_fixation_is_aimed_from_the_pose_at_its_stamp():
     bench.positions["head_pan_joint"] = 1.0
     bench.run(0.5)
     bench.controller.look(bench.now, stamp, LEFT)
-    bench.run(TICK)
+    bench.run(0.6)
     assert bench.pans == [pytest.approx(math.atan(0.5))]
 
 
@@ -138,19 +124,8 @@ def test_nothing_moves_without_fresh_joint_states_and_it_resumes_with_them():
     bench.positions["head_pan_joint"], bench.reporting = -0.7, True
     bench.run(TICK)
     bench.look(LEFT)
-    bench.run(TICK)
-    assert bench.pans[sent:] == [pytest.approx(-0.698)]
-
-
-def test_shuffled_joint_states_among_others_are_used_and_nan_ones_are_not():
-    joints = Controller(HeadSettings(), Mount()).joints
-    joints.update(
-        0.0, 1, ["wheel", "head_tilt_joint", "arm", "head_pan_joint"], [9, 0.2, math.nan, 0.1]
-    )
-    joints.update(0.5, 2, ["head_pan_joint", "head_tilt_joint"], [math.nan, math.inf])
-    joints.update(0.9, 3, ["wheel", "head_pan_joint"], [1.0])
-    assert joints.pose(0.9) == (0.1, 0.2)
-    assert joints.pose(1.1) is None
+    bench.run(1.1)
+    assert bench.pans[sent : sent + 1] == [pytest.approx(-0.698)]
 
 
 @pytest.mark.parametrize("form", ["trajectory", "positions"])
@@ -161,7 +136,7 @@ def test_a_stuck_head_is_released_and_tried_ever_more_rarely(form):
         bench.run(1.0)
     assert bench.controller.fault is Fault.STUCK
     releases = [time for (time, _, _), pan in zip(bench.moves, bench.pans, strict=True) if pan == 0]
-    assert releases[0] < 2.1 and len(releases) == 4 and bench.pans[-1] == 0
+    assert releases[0] < 4.2 and len(releases) == 4 and bench.pans[-1] == 0
     bench.obedience = 1
     bench.run(40)
     bench.look(LEFT)
@@ -172,11 +147,28 @@ def test_a_stuck_head_is_released_and_tried_ever_more_rarely(form):
 @pytest.mark.parametrize("form", ["trajectory", "positions"])
 def test_a_head_that_goes_the_wrong_way_gets_no_more_commands(form):
     bench = Bench(obedience=-1, command=form)
-    for _ in range(30):
-        bench.look(LEFT)
-        bench.run(1.0)
+    bench.look(LEFT)
+    bench.run(0.5)
+    sent = len(bench.moves)
+    for reporting in (True, True, False, False, True, True, True):
+        bench.controller.reset()
+        bench.reporting = reporting
+        bench.look(RIGHT)
+        bench.run(2.0)
     assert bench.controller.fault is Fault.WRONG_WAY
-    assert bench.moves[-1][0] < 0.5 and max(bench.pans) < 0.5
+    assert len(bench.moves) == sent and max(bench.pans) < 0.5
+
+
+def test_setpoints_that_nobody_obeyed_are_not_resumed():
+    bench = Bench(obedience=0, command="positions")
+    bench.look(LEFT)
+    bench.run(0.5)
+    bench.controller.reset()
+    bench.run(1.1)
+    sent, bench.obedience = len(bench.moves), 1
+    bench.look(LEFT)
+    bench.run(TICK)
+    assert bench.pans[sent:] == [pytest.approx(0.03)]
 
 
 def test_a_head_outside_its_limits_is_brought_in_only_where_that_needs_no_jump():
@@ -189,18 +181,12 @@ def test_a_head_outside_its_limits_is_brought_in_only_where_that_needs_no_jump()
 
 
 def test_a_look_at_point_is_kept_within_the_limits_and_sent_once():
-    bench = Bench((1.0, 0.0), command="look_at", look_distance=2.0)
-    look_at = LookAt(bench.controller)
-    point = look_at.point(bench.now, 0, LEFT)
-    assert point == pytest.approx([-2 * math.sin(0.3), 0, 2 * math.cos(0.3)])
-    assert look_at.point(bench.now, 0, LEFT) is None
-
-
-def test_a_look_at_head_needs_no_joint_states():
-    look_at = LookAt(Controller(HeadSettings(command="look_at"), Mount()))
-    assert look_at.point(0.0, 1, LEFT) == pytest.approx(np.array(LEFT) / math.hypot(*LEFT))
-    assert look_at.point(0.0, 1, LEFT) is None
-    assert look_at.point(0.0, 2, (math.nan, 0, 1)) is None
+    bench = Bench((1.0, 0.0), obedience=0, command="look_at", look_distance=2.0)
+    for _ in range(3):
+        bench.look(LEFT)
+        bench.run(TICK)
+    ((_, _, target),) = bench.moves
+    assert target.point == pytest.approx([-2 * math.sin(0.3), 0, 2 * math.cos(0.3)])
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import math
+import time
 
 import pytest
 
@@ -9,7 +10,7 @@ from gaze_reader.ros.diagnostics import ERROR, WARN
 from gaze_reader.ros.head_node import HeadNode
 from geometry_msgs.msg import Point, PointStamped
 from ros_faults import FaultySim
-from std_msgs.msg import Header
+from std_msgs.msg import Header, String
 
 HEAD = "gaze_head: head"
 
@@ -20,7 +21,7 @@ def look(fixations, x, stamp=None):
 
 
 def ready(robot, *faults, **parameters):
-    sim = robot.start(FaultySim, *faults)
+    sim = robot.start(FaultySim, *faults, parameters=parameters)
     robot.start(HeadNode, parameters=parameters)
     robot.until(lambda: HEAD in robot.health and robot.health[HEAD].message == "still")
     return sim, robot.publisher(PointStamped, topics.FIXATION)
@@ -50,6 +51,49 @@ def test_a_stuck_head_and_stale_joint_states_each_stop_motion_and_are_reported(r
     sim.faults = set()
     robot.until(lambda: robot.health[HEAD].message == "still")
     assert [list(c.points[0].positions) for c in sim.commands[1:]] == [[0, 0]]
+
+
+@pytest.mark.parametrize("form", ["trajectory", "look_at"])
+def test_wrong_way_outlasts_forget_pause_deactivation_and_stale_joint_states(robot, form):
+    sim, fixations = ready(robot, **{"head.command": form})
+    states = robot.listener.create_publisher(String, topics.STATE, topics.latched(1))
+    states.publish(String(data="wrong way"))
+    robot.until_reported(HEAD, "until the nodes restart")
+    sim.faults = {"no_joints"}
+    robot.until_reported(HEAD, "stale")
+    sim.faults = set()
+    for state in ("resting", "paused", "reading", "inactive", "reading"):
+        states.publish(String(data=state))
+        for _ in range(4):
+            look(fixations, 0.5)
+            time.sleep(0.1)
+    assert robot.until_reported(HEAD, "until the nodes restart").level == ERROR
+    assert not sim.commands
+
+
+def test_a_second_publisher_of_joint_states_stops_the_head_until_it_goes(robot):
+    sim, fixations = ready(robot, **{"head.command": "positions"})
+    look(fixations, -1.0)
+    robot.until(lambda: sim.simulated.pose.pan > 0.78)
+    sim.faults = {"doubled_joints"}
+    assert robot.until_reported(HEAD, "second publisher").level == ERROR
+    sent = len(sim.commands)
+    look(fixations, -0.3)
+    time.sleep(0.3)
+    sim.faults = set()
+    robot.until(lambda: robot.health[HEAD].message == "still")
+    assert len(sim.commands) == sent
+    look(fixations, 1.0)
+    robot.until(lambda: sim.simulated.pose.pan < 0.01)
+
+
+def test_a_look_at_head_without_joint_states_stops_at_its_limit(robot):
+    sim, fixations = ready(robot, "no_joints", **{"head.command": "look_at", "head.pan_max": 0.6})
+    for _ in range(8):
+        look(fixations, -0.3, sim.get_clock().now().to_msg())
+        time.sleep(0.4)
+    robot.until(lambda: sim.simulated.pose.pan > 0.59)
+    assert sim.simulated.goal.pan == pytest.approx(0.6, abs=0.01)
 
 
 @pytest.mark.parametrize(

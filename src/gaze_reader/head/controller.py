@@ -1,30 +1,19 @@
-"""From fixations to joint commands that are finite, within limits and never too fast."""
+"""From fixations to commands that keep the head's motion within its limits and speeds."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from gaze_reader.geometry.kinematics import Mount, Pose
+from gaze_reader.head.forms import FORMS, Form, Move, Target
 from gaze_reader.head.joints import Joints
 from gaze_reader.head.limits import HeadSettings
+from gaze_reader.head.monitor import Monitor
 from gaze_reader.head.watchdog import Fault, Watchdog, apart
 
 Ray = tuple[float, float, float]
 
-# A controller joins two points at rest with a cubic, whose peak speed is 1.5 times its mean.
-# From full speed the other way, the peak is 2.13 times the mean.
-_PEAK_FROM_REST, _PEAK_WHILE_MOVING = 1.5, 2.2
-_SHORTEST_MOVE = 0.05
 _SAME_GOAL = 0.002
 _FIRST_RETRY, _LAST_RETRY = 5.0, 300.0
-
-
-@dataclass(frozen=True)
-class Move:
-    """Reach `positions`, which are in the controller's order, in `seconds`."""
-
-    positions: Mapping[str, float]
-    seconds: float
 
 
 def unit_ray(point: Sequence[float]) -> Ray | None:
@@ -42,17 +31,23 @@ class Controller:
     def __init__(self, head: HeadSettings, mount: Mount) -> None:
         self.head, self.mount = head, mount
         self.joints = Joints(head)
+        self.monitor = Monitor(head, self.joints)
         self.fault: Fault | None = None
         self.goal: Pose | None = None
+        self._form = FORMS.get(head.command, Form)(head, mount, self.joints, self.monitor)
         self._watchdog: Watchdog | None = None
-        self._unsent = False
-        self._setpoint: dict[str, float] | None = None
-        self._stepped = self._arrives = self._retry_at = -math.inf
+        self._unsent = self._streaming = self._releasing = self._stopped_for_good = False
+        self._wanted_at = self._retry_at = -math.inf
         self._retry_after = _FIRST_RETRY
 
     @property
     def moving(self) -> bool:
-        return self._watchdog is not None
+        return self._unsent or self._watchdog is not None
+
+    @property
+    def held(self) -> bool:
+        """Whether there is a fault that no retry, pause or silence clears."""
+        return self.fault in (Fault.WRONG_WAY, Fault.WRONG_MOUNT, Fault.CONTRADICTED)
 
     def look(self, now: float, stamp: int, point: Sequence[float]) -> None:
         """Aim at `point`, in the optical frame as it was at `stamp`, unless in the deadband."""
@@ -67,43 +62,48 @@ class Controller:
     def go_to(self, now: float, goal: Pose) -> None:
         """Head for the nearest pose to `goal` that is within the limits."""
         pose = self.joints.pose(now)
-        if pose is None or now < self._retry_at or not all(map(math.isfinite, goal)):
+        if pose is None or self.held or now < self._retry_at or not all(map(math.isfinite, goal)):
             return
         goal = self.head.clip(goal)
         # The same goal again would restart the controller's spline, which jerks.
         if apart(goal, self._standing_goal(pose)) > _SAME_GOAL:
-            self.goal, self._unsent = goal, True
-            self._watchdog = self._watchdog or Watchdog(self.head, now, pose)
+            self.goal, self._unsent, self._releasing, self._wanted_at = goal, True, False, now
 
-    def step(self, now: float) -> Move | None:
-        """The command that is due, if any. Call it `head.rate` times a second while `moving`."""
+    def step(self, now: float) -> Move | Target | None:
+        """The command that is due, if any.
+
+        Call it `head.rate` times a second while `moving`, and a few times a second otherwise.
+        """
         pose = self.joints.pose(now)
         if pose is None:
-            self._forgive_silence()
-        if pose is None or self.goal is None or self._watchdog is None:
+            # A head that comes back has probably been restarted, but is wired as it was.
+            self.reset()
+            self.monitor.miss_reports(now)
             return None
-        if fault := self._watchdog.check(now, pose, self.goal):
-            return self._give_up(now, fault, pose)
-        if self._unsent:
-            streamed = self.head.command in ("positions", "joint_state")
-            return (
-                self._next_setpoint(now, pose, self.goal)
-                if streamed
-                else self._whole_move(now, self.goal)
-            )
-        if now >= self._arrives and apart(pose, self.goal) <= self.head.tolerance:
-            self._watchdog, self.fault, self._retry_after = None, None, _FIRST_RETRY
-        return None
+        self.monitor.update(now)
+        if self.monitor.lost:
+            self._seek(now)
+        if self._watchdog:
+            self._watch(now, pose, self._watchdog)
+        if self.goal is None or not self._unsent or (self.monitor.lost and not self._streaming):
+            return None
+        return self._send(now, self.goal, pose)
 
     def halt(self) -> None:
-        """Drop the goal. The next move starts from the measured pose."""
-        self.goal = self._watchdog = self._setpoint = None
-        self._unsent = False
+        """Drop the goal. A trajectory that was sent runs to its end."""
+        self.goal = self._watchdog = None
+        self._unsent = self._streaming = self._releasing = False
 
     def reset(self) -> None:
-        """Halt, and forget any fault."""
+        """Halt, and forget a fault that may have passed."""
         self.halt()
-        self.fault, self._retry_at, self._retry_after = None, -math.inf, _FIRST_RETRY
+        if not self.held:
+            self.fault, self._retry_at, self._retry_after = None, -math.inf, _FIRST_RETRY
+
+    def stop_for_good(self) -> None:
+        """The images show that the head turns the wrong way."""
+        self.halt()
+        self.fault, self._stopped_for_good = Fault.WRONG_MOUNT, True
 
     def _standing_goal(self, pose: Pose) -> Pose:
         """The last goal, unless something else has moved the head away from it since."""
@@ -112,60 +112,47 @@ class Controller:
             return pose
         return self.goal
 
-    def _forgive_silence(self) -> None:
-        """A head that comes back has probably been restarted, but is wired as it was."""
-        if self.fault is Fault.WRONG_WAY:
+    def _seek(self, now: float) -> None:
+        """A head seems to go the wrong way under a second publisher too, until it stands still."""
+        if self._stopped_for_good:
+            return
+        if self._watchdog is None and self.monitor.find(now):
+            self._stopped_for_good = self.fault is Fault.WRONG_WAY
+            if self.fault is Fault.CONTRADICTED:
+                self.fault = None
+        elif self.monitor.contradicted():
             self.halt()
-        else:
-            self.reset()
+            self.fault = Fault.CONTRADICTED
+        elif self._watchdog is None and now - self._wanted_at > 3 * self.head.timeout:
+            self.halt()
 
-    def _give_up(self, now: float, fault: Fault, pose: Pose) -> Move | None:
+    def _watch(self, now: float, pose: Pose, watchdog: Watchdog) -> None:
+        if fault := watchdog.check(now, pose):
+            self._give_up(now, fault, pose)
+        elif now >= self.monitor.ends and not self._streaming and watchdog.keeps_up:
+            self._watchdog, self.fault, self._retry_after = None, None, _FIRST_RETRY
+
+    def _send(self, now: float, goal: Pose, pose: Pose) -> Move | Target | None:
+        if not (self._watchdog or self._releasing or self._form.can_start(now)):
+            self._give_up(now, Fault.OUT_OF_LIMITS, pose)
+            return None
+        command, last = self._form.next(now, goal)
+        if command:
+            self._unsent = self._streaming = not last
+            if not (self._watchdog or self._releasing):
+                joints = [self.monitor.envelopes[name] for name in self.head.ranges]
+                self._watchdog = Watchdog(self.head, now, pose, joints)
+        return command
+
+    def _give_up(self, now: float, fault: Fault, pose: Pose) -> None:
         self.halt()
         self.fault = fault
         if fault is Fault.WRONG_WAY:
-            self._retry_at = math.inf
-            return None
+            self.monitor.lose(now)
+            return
         self._retry_at = now + self._retry_after
         self._retry_after = min(2 * self._retry_after, _LAST_RETRY)
-        if self.head.clip(pose) != pose:
-            return None
-        # Stop pushing against whatever holds the head.
-        return Move(self._measured(self.head.positions(pose)), self.head.timeout)
-
-    def _measured(self, positions: Mapping[str, float]) -> dict[str, float]:
-        """`positions`, with each joint that is reported put where it really is."""
-        return {name: self.joints.positions.get(name, at) for name, at in positions.items()}
-
-    def _seconds(self, start: Mapping[str, float], end: Mapping[str, float]) -> float:
-        """How long the slowest joint needs at its full speed."""
-        return max(abs(end[name] - start[name]) / self.head.speed(name) for name in end)
-
-    def _whole_move(self, now: float, goal: Pose) -> Move:
-        end = self.head.positions(goal)
-        peak = _PEAK_WHILE_MOVING if now < self._arrives else _PEAK_FROM_REST
-        seconds = max(_SHORTEST_MOVE, peak * self._seconds(self._measured(end), end))
-        self._unsent, self._arrives = False, now + seconds
-        return Move(end, seconds)
-
-    def _next_setpoint(self, now: float, pose: Pose, goal: Pose) -> Move | None:
-        period, end = 1 / self.head.rate, self.head.positions(goal)
-        # However late this call is, the step is one period's, so the head never jumps.
-        allowed = min(now - self._stepped, period)
-        if allowed < period / 2:
-            return None
-        if self._setpoint is None:
-            start = self._measured(end)
-            inside = self.head.clip(pose)
-            self._setpoint = start | {
-                self.head.pan_joint: inside.pan,
-                self.head.tilt_joint: inside.tilt,
-            }
-            allowed -= self._seconds(start, self._setpoint)
-            if allowed < 0:
-                return self._give_up(now, Fault.OUT_OF_LIMITS, pose)
-        start, remaining = self._setpoint, self._seconds(self._setpoint, end)
-        self._stepped, self._unsent = now, remaining > allowed
-        if self._unsent:
-            end = {name: at + (end[name] - at) * allowed / remaining for name, at in start.items()}
-        self._setpoint = end
-        return Move(end, period)
+        if fault is Fault.STUCK and self.head.clip(pose) == pose:
+            # Stop pushing against whatever holds the head: as gently as any move, in case it is
+            # the joint states that are stuck.
+            self.goal, self._unsent, self._releasing, self._wanted_at = pose, True, True, now

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterable
+from itertools import takewhile
 
 from gaze_reader.geometry.kinematics import Pose
 from gaze_reader.head.limits import HeadSettings
@@ -10,6 +11,8 @@ from gaze_reader.head.limits import HeadSettings
 _REMEMBERED_POSES = 4096
 _STAMP_REACH_NS = 1_000_000_000
 _MAX_NAMES_LISTED = 40
+# With room for a driver's rounding. A larger position is no wrapped angle.
+_FULL_TURN = 6.3
 
 
 class Joints:
@@ -19,21 +22,47 @@ class Joints:
         self._head = head
         self.positions: dict[str, float] = {}
         self.names_heard: set[str] = set()
-        self._heard_at: dict[str, float] = {}
+        # When the reports began, or came back after a silence.
+        self.heard_since = math.inf
+        self._reports: dict[str, deque[tuple[float, float]]] = {n: deque() for n in head.order}
         self._history: deque[tuple[int, Pose]] = deque(maxlen=_REMEMBERED_POSES)
+        held = head.positions(head.lowest)
+        self._ranges = {name: (at, at) for name, at in held.items()} | head.ranges
 
     def update(
         self, now: float, stamp: int, names: Iterable[str], positions: Iterable[float]
     ) -> None:
-        head, ours = self._head, False
+        head, ours, silent = self._head, False, self.pose(now) is None
         for name, position in zip(names, positions, strict=False):
             if len(self.names_heard) < _MAX_NAMES_LISTED:
                 self.names_heard.add(name)
-            if name in head.order and math.isfinite(position):
-                self.positions[name], self._heard_at[name], ours = float(position), now, True
+            if name in self._reports and math.isfinite(position):
+                self.positions[name], ours = self._unwrapped(name, float(position)), True
+                reports = self._reports[name]
+                reports.append((now, self.positions[name]))
+                while reports[0][0] < now - 2 * head.timeout:
+                    reports.popleft()
         if ours and head.pan_joint in self.positions and head.tilt_joint in self.positions:
-            pose = Pose(self.positions[head.pan_joint], self.positions[head.tilt_joint])
-            self._history.append((stamp, pose))
+            self._history.append((stamp, head.pose(self.positions)))
+            self.heard_since = now if silent else self.heard_since
+
+    def _unwrapped(self, name: str, position: float) -> float:
+        """The same angle in the turn of the joint's limits: some drivers report 0 to 2π.
+
+        Where the limits span more than a turn, it is the one nearest to the last report.
+        """
+        if abs(position) > _FULL_TURN:
+            return position
+        (low, high), last = self._ranges[name], self.positions.get(name, position)
+        return min(
+            (position, position - math.tau, position + math.tau),
+            key=lambda at: (max(low - at, at - high, self._head.tolerance), abs(at - last)),
+        )
+
+    def heard(self, name: str, since: float = -math.inf) -> list[float]:
+        """The positions of a joint that came from `since` on, for twice `head.timeout` at most."""
+        newest = takewhile(lambda report: report[0] >= since, reversed(self._reports[name]))
+        return [position for _, position in newest][::-1]
 
     @property
     def ever_heard(self) -> bool:
@@ -48,7 +77,7 @@ class Joints:
         """The newest pose, unless there is none or it is stale."""
         if not self._history:
             return None
-        heard = min(self._heard_at[self._head.pan_joint], self._heard_at[self._head.tilt_joint])
+        heard = min(self._reports[name][-1][0] for name in self._head.ranges)
         return self._history[-1][1] if now - heard <= self._head.timeout else None
 
     def pose_at(self, stamp: int) -> Pose:

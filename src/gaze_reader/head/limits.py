@@ -1,6 +1,7 @@
 """A head's joints, how far and how fast they may go, and how they are commanded."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from gaze_reader.errors import GazeReaderError
@@ -78,6 +79,17 @@ class HeadSettings(Settings):
     @property
     def highest(self) -> Pose:
         return Pose(self.pan_max, self.tilt_max)
+
+    @property
+    def ranges(self) -> dict[str, tuple[float, float]]:
+        """The limits of pan and then tilt, by their joints' names."""
+        return {
+            self.pan_joint: (self.pan_min, self.pan_max),
+            self.tilt_joint: (self.tilt_min, self.tilt_max),
+        }
+
+    def pose(self, positions: Mapping[str, float]) -> Pose:
+        return Pose(positions[self.pan_joint], positions[self.tilt_joint])
 
     def clip(self, pose: Pose) -> Pose:
         ranges = zip(pose, self.lowest, self.highest, strict=True)

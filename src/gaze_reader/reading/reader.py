@@ -60,7 +60,7 @@ class Reader:
         self.state.activity, self.state.words = "resting", 0
         if self.settings.fixed_camera:
             self.state.head = "fixed"
-        elif self.state.head != "following":
+        elif self.state.head not in ("following", "wrong way"):
             self.state.head = "untried"
 
     def step(self, frame: Frame) -> Iterator[Event]:

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from geometry_msgs.msg import PointStamped
+from geometry_msgs.msg import Point, PointStamped
 from rclpy.duration import Duration
+from rclpy.time import Time
 from sensor_msgs.msg import JointState
-from std_msgs.msg import Float64MultiArray
+from std_msgs.msg import Float64MultiArray, Header
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
-from gaze_reader.head.controller import Move
+from gaze_reader.head.forms import Move, Target
 from gaze_reader.head.limits import HeadSettings
 
 _FORMS = {
@@ -23,6 +24,12 @@ def command_channel(head: HeadSettings) -> tuple[type, str]:
     """The type and topic of the head's commands."""
     message_type, usual_topic = _FORMS[head.command]
     return message_type, head.command_topic or usual_topic
+
+
+def target_message(target: Target, frame_id: str) -> PointStamped:
+    x, y, z = target.point.tolist()
+    header = Header(stamp=Time(nanoseconds=max(0, target.stamp)).to_msg(), frame_id=frame_id)
+    return PointStamped(header=header, point=Point(x=x, y=y, z=z))
 
 
 def command_message(head: HeadSettings, move: Move) -> Any:

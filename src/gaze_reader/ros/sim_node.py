@@ -1,5 +1,6 @@
 """The simulated head as a node. It speaks only the topics that a real head and camera do."""
 
+import math
 from array import array
 from typing import Any
 
@@ -14,7 +15,7 @@ from trajectory_msgs.msg import JointTrajectory
 from gaze_reader import arrays
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.geometry.frames import Frame
-from gaze_reader.geometry.kinematics import Mount, Pose
+from gaze_reader.geometry.kinematics import Mount
 from gaze_reader.head.controller import unit_ray
 from gaze_reader.head.joints import Joints
 from gaze_reader.head.limits import HeadSettings
@@ -74,15 +75,16 @@ class SimNode(Node):
                 seconds = stamp_nanoseconds(point.time_from_start) / 1e9
                 self._go(command.joint_names, point.positions, seconds)
         elif isinstance(command, JointState):
-            self._go(command.name, command.position, 0.0)
+            self._go(command.name, command.position, 0.0, command.velocity)
         else:
             self._go(self.head.order, command.data, 0.0)
 
-    def _go(self, names: Any, positions: Any, seconds: float) -> None:
+    def _go(self, names: Any, positions: Any, seconds: float, speeds: Any = ()) -> None:
         if len(names) == len(positions) and set(names) == set(self.head.order):
-            goal = dict(zip(names, positions, strict=True))
+            goal = self.head.pose(dict(zip(names, positions, strict=True)))
+            given = {name: speed for name, speed in zip(names, speeds, strict=False) if speed > 0}
             self.simulated.command(
-                Pose(goal[self.head.pan_joint], goal[self.head.tilt_joint]), seconds
+                goal, seconds, [given.get(n, math.inf) for n in self.head.ranges]
             )
 
     def _show(self, message: String | CompressedImage) -> None:

@@ -12,8 +12,8 @@ from gaze_reader.geometry.frames import Frame
 from gaze_reader.geometry.kinematics import Mount, Pose
 from gaze_reader.head.controller import Controller
 from gaze_reader.head.cubic import Cubic
+from gaze_reader.head.servo import follow
 from gaze_reader.sim.optics import Optics
-from gaze_reader.sim.servo import follow
 from gaze_reader.sim.settings import SimSettings
 from gaze_reader.sim.worlds import Still, World, open_world
 

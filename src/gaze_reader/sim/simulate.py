@@ -28,6 +28,7 @@ def simulate(
     """
     start, rate = head.time, head.settings.rate
     link = Link(head, profile or profile_of(head.settings), reader.mount)
+    fixed = reader.settings.fixed_camera or link.profile.command == "none"
     stamps: dict[float, int] = {}
     for tick in range(1, round(seconds * rate) + 1):
         link.advance(start + tick / rate)
@@ -39,9 +40,13 @@ def simulate(
             del stamps[next(iter(stamps))]
         done = False
         for event in reader.step(frame):
-            if isinstance(event, Fixation) and not reader.settings.fixed_camera:
+            if reader.state.head == "wrong way":
+                link.controller.stop_for_good()
+            elif isinstance(event, Fixation) and not fixed:
                 link.look(stamps.get(event.time, link.stamp), event.ray)
             done |= isinstance(event, SceneRead)
             yield event
+        # Reading takes no simulated time, so only the frame's last goal is sent.
+        link.step()
         if done and until_read:
             return

@@ -15,7 +15,8 @@ def follow(
     if start == end:
         error = abs(end - position)
         saturated = min(seconds, max(0.0, error / speed - lag))
-        error = (error - speed * saturated) * math.exp((saturated - seconds) / lag)
+        error -= speed * saturated if saturated else 0.0
+        error *= math.exp((saturated - seconds) / lag)
         position = end - math.copysign(error, end - position)
     else:
         trail = (end - start) / seconds * lag
