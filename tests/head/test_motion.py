@@ -91,6 +91,15 @@ def test_a_second_publisher_is_named_and_the_head_moves_again_when_it_has_gone(f
     assert_within_limits(rig)
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_a_second_publisher_that_agreed_at_first_is_not_taken_for_a_stuck_head(form):
+    rig = Rig(publishers=[Publisher(), Publisher(shows=zeros)], command=form).run(1.2)
+    rig.go_to(-0.5, 0.0)
+    rig.run(0.8).go_to(0.5, 0.0)
+    assert rig.run(4.0).controller.fault is Fault.CONTRADICTED
+    assert rig.head.pose.pan == pytest.approx(0.5)
+
+
 @pytest.mark.parametrize("form", ["trajectory", "positions"])
 def test_a_head_whose_joint_states_are_frozen_is_brought_back_gently(form):
     rig = Rig(publishers=[Publisher(shows=zeros)], command=form).run(1.2)

@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from streams import POSTER, Robot
 
 from gaze_reader.geometry.kinematics import Mount
 from gaze_reader.head.limits import HeadSettings
@@ -35,3 +36,12 @@ def test_after_wrong_way_the_head_stays_still_for_any_reader():
     for each in (reader, looking_left()):
         list(simulate(each, head, 1.0))
     assert head.pose == (0, 0)
+
+
+def test_forgetting_the_scene_does_not_forget_the_wrong_way():
+    robot = Robot(built=Mount(pan_sign=-1)).face(POSTER)
+    robot.run()
+    robot.reader.forget()
+    goal = robot.head.goal
+    robot.run(3.0)
+    assert robot.reader.state.head == "wrong way" and robot.head.goal == goal

@@ -120,7 +120,7 @@ class Controller:
             self._stopped_for_good = self.fault is Fault.WRONG_WAY
             if self.fault is Fault.CONTRADICTED:
                 self.fault = None
-        elif self.monitor.contradicted():
+        elif self.monitor.contradicted(self.monitor.lost_at):
             self.halt()
             self.fault = Fault.CONTRADICTED
         elif self._watchdog is None and now - self._wanted_at > 3 * self.head.timeout:
@@ -146,8 +146,10 @@ class Controller:
 
     def _give_up(self, now: float, fault: Fault, pose: Pose) -> None:
         self.halt()
+        if fault is Fault.STUCK and self.monitor.contradicted(now - 2 * self.head.timeout):
+            fault = Fault.CONTRADICTED
         self.fault = fault
-        if fault is Fault.WRONG_WAY:
+        if self.held:
             self.monitor.lose(now)
             return
         self._retry_at = now + self._retry_after

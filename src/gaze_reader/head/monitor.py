@@ -31,7 +31,8 @@ class Monitor:
             if max(map(envelope.reportable().distance, heard)) > self._head.tolerance:
                 self.lose(now)
             else:
-                envelope.confirm(now, heard[-1])
+                for position in {min(heard), max(heard)}:
+                    envelope.confirm(now, position)
         self._checked = now
 
     def lose(self, now: float) -> None:
@@ -82,10 +83,10 @@ class Monitor:
             possible[name] = hull([bounds, *(Bounds(at, at, *bounds[2:]) for at in heard)])
         return possible
 
-    def contradicted(self) -> bool:
-        """Whether the reports have leapt to and fro since the head was lost, as no joint does."""
+    def contradicted(self, since: float) -> bool:
+        """Whether the reports have leapt to and fro from `since` on, as no joint does."""
         for name in self._head.order:
-            heard = self._joints.heard(name, self.lost_at)
+            heard = self._joints.heard(name, since)
             leap = max((max(heard) - min(heard)) / 2, self._head.tolerance) if heard else 0.0
             if sum(abs(b - a) > leap for a, b in pairwise(heard)) >= _FEWEST_LEAPS:
                 return True
