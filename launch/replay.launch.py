@@ -1,11 +1,9 @@
 """The reader on a bag that is played in real time, on the bag's own clock."""
 
-from pathlib import Path
+import json
+import subprocess
 
-from gaze_reader.ros.bag import Bag
-from gaze_reader.ros.config import load_config
 from gaze_reader.ros.launching import describe
-from gaze_reader.ros.recording import recorded_parameters
 
 PLAYED = {
     "use_sim_time": True,
@@ -20,10 +18,12 @@ PLAYED = {
 
 
 def as_recorded(given):
-    configured = load_config(given["config"], given["namespace"])
-    with Bag(Path(given["bag"]).expanduser()) as bag:
-        recorded = recorded_parameters(bag)
-    return {n: v for n, v in recorded.items() if n not in configured and v != []} | PLAYED
+    command = ["python3", "-m", "gaze_reader.ros.replayed_parameters"]
+    command += [given["bag"], given["config"], given["namespace"]]
+    found = subprocess.run(command, capture_output=True, text=True)
+    if found.returncode:
+        raise ValueError(found.stderr.strip())
+    return json.loads(found.stdout) | PLAYED
 
 
 def generate_launch_description():
