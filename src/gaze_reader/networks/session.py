@@ -57,6 +57,8 @@ def prepared_file(role: str, folder: str = "") -> Path:
 
 
 def open_session(path: Path, options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
+    # For a program that loaded onnxruntime before this package could turn its telemetry off.
+    onnxruntime.disable_telemetry_events()
     options.log_severity_level = 3
     try:
         # onnxruntime refuses a name that is not UTF-8, but keeps a copy of a model given as bytes.
