@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 # Where a ROS 2 is sourced, use its rclpy. Elsewhere, take rclpy from PyPI.
 ifdef ROS_DISTRO
 VENV_OPTIONS := --system-site-packages
-EXTRAS := test,lint
+EXTRAS := $(ROS_DISTRO),test,lint
 else
 EXTRAS := ros,test,lint
 endif
@@ -30,5 +30,6 @@ clean:
 $(VENV)/installed: setup.py
 	$(PYTHON) -m venv $(VENV_OPTIONS) $(VENV)
 	touch $(VENV)/COLCON_IGNORE
+	$(BIN)/python -m pip install "pip>=23"
 	$(BIN)/python -m pip install --editable ".[$(EXTRAS)]"
 	touch $@

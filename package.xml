@@ -22,16 +22,10 @@
   <exec_depend>trajectory_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
-  <!-- docs/install.md has the pip line for the rest. rosdep's pip keys are left out, because on
-       Ubuntu 24.04 one of them stops `rosdep install` for the whole workspace. -->
-  <exec_depend>python3-aiohttp</exec_depend>
-  <exec_depend>python3-matplotlib</exec_depend>
-  <exec_depend>python3-numba</exec_depend>
+  <!-- docs/install.md has the pip line for the rest, of which apt's versions are missing or too old.
+       rosdep's pip keys are left out, because one of them stops `rosdep install` on Ubuntu 24.04. -->
   <exec_depend>python3-numpy</exec_depend>
-  <exec_depend>python3-opencv</exec_depend>
-  <exec_depend>python3-pil</exec_depend>
-  <exec_depend>python3-platformdirs</exec_depend>
-  <exec_depend>python3-tqdm</exec_depend>
+  <exec_depend>python3-venv</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>tesseract-ocr</exec_depend>
 

@@ -2,6 +2,10 @@ from glob import glob
 
 from setuptools import find_packages, setup
 
+# In a ROS 2 installation, Ubuntu's Python packages show through. Up to 24.04, ROS is built against
+# numpy 1, and numba fails to import beside the `coverage` that comes with ROS's development tools.
+BESIDE_UBUNTU = ["coverage>=7.6.1", "numpy<2"]
+
 setup(
     name="gaze_reader",
     version="0.1.0",
@@ -18,28 +22,29 @@ setup(
         ("lib/gaze_reader", glob("scripts/*")),
         ("share/gaze_reader/launch", glob("launch/*.launch.py")),
     ],
+    # pip keeps an older system package unless a lower bound rules it out.
     install_requires=[
-        "aiohttp>=3.9",
+        "aiohttp>=3.11",
         "av>=17",
         "backports.zstd; python_version < '3.14'",
-        "langcodes",
-        "lz4",
-        "matplotlib",
-        "numba",
+        "langcodes>=3.3",
+        "lz4>=3.1",
+        "matplotlib>=3.6",
+        "numba>=0.60",
         "numpy>=1.26",
-        "onnx",
-        "onnxruntime",
+        "onnx>=1.17",
+        "onnxruntime>=1.20",
         "opencv-python-headless>=4.6",
         "pi-heif>=1",
-        "pillow",
-        "platformdirs",
+        "pillow>=11.1",
+        "platformdirs>=4.2",
         "pypdfium2>=5",
-        "pytesseract",
-        "pyyaml",
+        "pytesseract>=0.3.13",
+        "pyyaml>=5.4",
         "rapidocr>=3.10,<3.11",
         "rosbags>=0.11.11",
-        "tqdm",
-        "wordfreq>=3",
+        "tqdm>=4.57",
+        "wordfreq>=3.1.1",
     ],
     extras_require={
         "ros": [
@@ -50,10 +55,15 @@ setup(
             "ros-trajectory-msgs",
             "ros-visualization-msgs",
         ],
+        # numba imports the system's scipy, which is too old for this numpy.
+        "humble": [*BESIDE_UBUNTU, "scipy>=1.11.2"],
+        "jazzy": BESIDE_UBUNTU,
+        "kilted": BESIDE_UBUNTU,
+        "lyrical": [],
         "benchmarks": ["minisom"],
         "lint": ["mypy~=2.5.0", "ruff~=0.17.8", "types-PyYAML"],
         "mujoco": ["mujoco>=3.2"],
-        "test": ["hypothesis", "pytest", "pytest-xdist", "selenium"],
+        "test": ["hypothesis", "pytest>=7", "pytest-xdist", "selenium"],
     },
     entry_points={"console_scripts": ["gaze-reader = gaze_reader.cli.main:main"]},
 )

@@ -103,10 +103,10 @@ def test_blocks_match_as_they_do_for_rclpy(tmp_path, patterns, namespace):
     for index, (parts, name, style) in enumerate(patterns):
         branch = document
         for key in [*parts, name] if style == "nested" else [style + "/".join([*parts, name])]:
-            branch = branch.setdefault(key, {})
-        if branch:
-            continue
-        branch["ros__parameters"] = {"last": index, "own": {f"n{index}": index}}
+            # rcl garbles a key that is both a node and a namespace.
+            branch = branch if "ros__parameters" in branch else branch.setdefault(key, {})
+        if not branch:
+            branch["ros__parameters"] = {"last": index, "own": {f"n{index}": index}}
     path.write_text(yaml.safe_dump(document, sort_keys=False))
     context = rclpy.Context()
     rclpy.init(args=["test", "--ros-args", "--params-file", str(path)], context=context)
