@@ -12,7 +12,8 @@
     <transport_descriptor>
       <transport_id>network</transport_id>
       <type>UDPv4</type>
-      <maxInitialPeersRange>120</maxInitialPeersRange>
+      <!-- How many processes are looked for: as many as have ports in the highest domain. -->
+      <maxInitialPeersRange>62</maxInitialPeersRange>
       <interfaceWhiteList>
         <address>127.0.0.1</address>
       </interfaceWhiteList>

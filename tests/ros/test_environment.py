@@ -1,5 +1,6 @@
 """Who can reach a node, and how much shared memory it takes."""
 
+import subprocess
 import sys
 from pathlib import Path
 
@@ -91,3 +92,11 @@ def test_the_four_nodes_of_a_launch_fit_the_shared_memory_of_a_container(simulat
     largest = max(Path(file).stat().st_size for file in files if Path(file).exists())
     two_frames, for_other_programs = 2 * 1920 * 1080 * 3, 8 << 20
     assert two_frames < largest < ((64 << 20) - for_other_programs) / 4
+
+
+def test_a_node_kept_on_this_machine_starts_in_the_highest_domain():
+    code = (
+        "from gaze_reader.ros.environment import keep_on_this_machine; keep_on_this_machine()\n"
+        "import rclpy; rclpy.init(domain_id=232); rclpy.create_node('last').destroy_node()"
+    )
+    assert subprocess.run([sys.executable, "-c", code], timeout=60).returncode == 0
