@@ -18,9 +18,9 @@ from scoring import print_header, print_row, word_error, word_f1
 
 from gaze_reader.ocr.recognition import open_recogniser
 from gaze_reader.planning.planner import Guess
-from gaze_reader.reading.line_reader import PeripheralLineReader
+from gaze_reader.belief.line_reader import PeripheralLineReader
 from gaze_reader.reading.reader import Reader
-from gaze_reader.reading.word_fovea import FoveatedWord
+from gaze_reader.belief.fovea import FoveatedWord
 
 
 class BlindPlanner:

@@ -21,7 +21,7 @@ from gaze_reader.language.lexicon import Lexicon, language_lexicon
 from gaze_reader.language.word_prior import WordPrior
 from gaze_reader.planning.bayes import BayesPlanner
 from gaze_reader.reading.reader import Reader
-from gaze_reader.reading.word_belief import WordBelief
+from gaze_reader.belief.word import WordBelief
 
 # The child reports its own peak: the one that the kernel gives a parent includes the parent's.
 MEASURED_MAIN = """

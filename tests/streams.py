@@ -3,6 +3,7 @@
 import copy
 import textwrap
 from dataclasses import dataclass, field
+from itertools import count
 
 import cv2
 import numpy as np
@@ -30,7 +31,7 @@ def fresh_reader(mount=None, options=None, **settings):
     """A reader with no past. It shares its networks, which are slow to load, with the others."""
     reader = copy.copy(reader_with(**(options or {})))
     reader.settings, reader.mount = LoopSettings(**settings), mount or Mount()
-    reader.state = ReaderState()
+    reader.state, reader._block_ids = ReaderState(), count()
     reader.forget()
     return reader
 

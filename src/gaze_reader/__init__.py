@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from gaze_reader.reading.events import Fixation as Fixation
     from gaze_reader.reading.events import Line as Line
     from gaze_reader.reading.events import SceneRead as SceneRead
+    from gaze_reader.reading.events import TextBlock as TextBlock
     from gaze_reader.reading.events import Word as Word
     from gaze_reader.reading.loop_settings import LoopSettings as LoopSettings
     from gaze_reader.reading.options import ReadingOptions as ReadingOptions
@@ -85,6 +86,7 @@ _MODULES = {
     "HeadSettings": "head.limits",
     "SimSettings": "sim.settings",
     "SurprisalOptions": "language.surprisal_options",
+    "TextBlock": "reading.events",
     "Word": "reading.events",
     "ceiling": "language.lexicon_prefixes",
     "evaluate": "planning.evaluation",

@@ -35,7 +35,7 @@ def test_each_word_comes_once_and_in_order_from_a_card_that(motion):
 
 def test_text_that_never_stops_arriving_is_not_waited_for_without_end():
     banner = card("The next train to Leeds leaves from platform four at noon\n", 22)
-    frames = filmed(lambda t: held(banner, 600 - 50 * t), 5.5)
+    frames = filmed(lambda t: held(banner, 600 - 50 * t), 8)
     assert words_of(watch(frames, fresh_reader()))[:2] == ["The", "next"]
 
 

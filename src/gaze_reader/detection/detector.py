@@ -26,18 +26,18 @@ class Detector:
     def __init__(self, models: str = "") -> None:
         self._network = Network(prepared_file("det", models))
 
-    def lines(self, image: Image) -> list[TextLine]:
+    def lines(self, image: Image, zoom: float = 1.0) -> list[TextLine]:
         """The lines of a whole picture, which may be a crop that holds nothing but one."""
-        lines = trace_lines(self.text_map(image))
+        lines = trace_lines(self.text_map(image, zoom=zoom))
         return _as_one_line(lines, *image.shape[1::-1]) or lines
 
-    def text_map(self, image: Image, scale: float | None = None) -> TextMap:
+    def text_map(self, image: Image, scale: float | None = None, zoom: float = 1.0) -> TextMap:
         """Detect from `scale`, which suits the image's size by default, doubling it where needed.
 
         For a crop of a larger frame, pass that frame's `coarse_scale`.
         """
         whole = scale is None
-        scale = scale or coarse_scale(image.shape)
+        scale = scale or zoom * coarse_scale(image.shape)
         width, height = (max(round(side * scale), 1) for side in image.shape[1::-1])
         pixels = stretched(resized(image, width, height))
         probability = self._detect(pixels)

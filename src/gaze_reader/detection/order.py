@@ -13,16 +13,15 @@ BLOCK_PITCH = 3.0
 BROKEN_GAP = 0.1
 
 
-def reading_order(lines: list[TextLine]) -> list[list[TextLine]]:
-    """Rows of lines, in the order in which a person reads them."""
-    if len(lines) < 2:
-        return [lines] if lines else []
-    page = _Page(_join_broken(lines))
-    return [[page.lines[index] for index in row] for row in page.rows(np.arange(len(page.lines)))]
+def reading_order(lines: list[TextLine]) -> list[list[int]]:
+    """Rows of indices into `lines`, in the order in which a person reads them."""
+    return [row.tolist() for row in _Page(lines).rows(np.arange(len(lines)))] if lines else []
 
 
-def _join_broken(lines: list[TextLine]) -> list[TextLine]:
+def join_broken(lines: list[TextLine]) -> list[TextLine]:
     """Join the pieces of lines that the detector broke at a space."""
+    if len(lines) < 2:
+        return lines
     starts, ends = (np.array([line.spine[end] for line in lines]) for end in (0, -1))
     heights = np.array([line.height for line in lines])
     following: dict[int, int] = {}

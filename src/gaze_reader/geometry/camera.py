@@ -22,6 +22,11 @@ _MOST_PIXEL_ASPECT = 4.5
 _WIDEST_ANGLE = 1.4
 
 
+def flattened(rays: Floats) -> Points:
+    """Where rays meet the plane z = 1. Those to the side or rear land far out."""
+    return rays[..., :2] / np.maximum(rays[..., 2:], 1e-3)
+
+
 @dataclass(frozen=True)
 class Camera:
     """Intrinsics in pixels. Rays are in the optical frame: x right, y down, z forward."""
@@ -114,6 +119,11 @@ class Camera:
             excess = np.maximum(np.linalg.norm(plane, axis=-1, keepdims=True) / self._reach, 1)
             plane = self._distorted(plane / excess) * excess
         return plane * (self.fx, self.fy) + (self.cx, self.cy)
+
+    def shows(self, rays: Floats, margin: float = 0.0) -> Floats:
+        """Which rays are in the image, at least `margin` of its size from the edge."""
+        shares = (self.pixels(rays) + 0.5) / (self.width, self.height)
+        return (np.abs(shares - 0.5) <= 0.5 - margin).all(axis=-1)
 
     @cached_property
     def _reach(self) -> float:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -45,6 +45,15 @@ class TextLine:
     heights: Floats
     score: float = 1.0
 
+    @classmethod
+    def along_edges(cls, tops: Points, bottoms: Points, score: float) -> "TextLine":
+        """The band between two rows of points, which need not be square to it."""
+        spine = (tops + bottoms) / 2
+        (x, y), (u, v) = np.gradient(spine, axis=0).T, (bottoms - tops).T
+        return cls(
+            spine, np.maximum((x * v - y * u) / np.maximum(np.hypot(x, y), 1e-9), 1e-3), score
+        )
+
     @cached_property
     def _arc(self) -> Floats:
         steps = self.spine[1:] - self.spine[:-1]
@@ -77,6 +86,11 @@ class TextLine:
     def height(self) -> float:
         return float(self.heights.mean())
 
+    @property
+    def knots(self) -> Floats:
+        """The arc length of each point of the spine."""
+        return self._arc
+
     def at(self, along: ArrayLike, across: float = 0.0) -> Points:
         """The points `along` the spine, moved down by `across` heights; straight past the ends."""
         arc, spine, down = self._extended
@@ -87,22 +101,30 @@ class TextLine:
 
     def along(self, point: Points) -> float:
         """The arc length at which the spine passes `point`; negative before the start."""
-        nearest = int(np.argmin(np.hypot(*(self.spine - point).T)))
-        forward = self._across[nearest][::-1] * (1, -1) / self.heights[nearest]
-        return float(self._arc[nearest] + (point - self.spine[nearest]) @ forward)
+        return float(self.offsets(point[None])[0][0])
+
+    def offsets(self, points: Points) -> tuple[Floats, Floats]:
+        """For each of (n, 2) points, its arc length, and its distance from the spine there."""
+        nearest = np.abs((points @ (1, 1j))[:, None] - self.spine @ (1, 1j)).argmin(axis=1)
+        down = self._across[nearest] / self.heights[nearest, None]
+        x, y = (points - self.spine[nearest]).T
+        along = self._arc[nearest] + x * down[:, 1] - y * down[:, 0]
+        return along, np.hypot(*(points - self.at(along)).T)
 
     def between(self, start: float, end: float) -> "TextLine":
         """The part between two arc lengths."""
         knots = self._knots(start, end)
         heights = np.asarray(np.interp(knots, self._arc, self.heights))
-        return TextLine(self.at(knots), heights, self.score)
+        return replace(self, spine=self.at(knots), heights=heights)
 
     def _knots(self, start: float, end: float) -> list[float]:
         return [start, *(arc for arc in self._arc.tolist() if start + 1e-6 < arc < end - 1e-6), end]
 
     def shifted(self, across: float, thickness: float) -> "TextLine":
         """The band moved down by `across` heights, and `thickness` times as high."""
-        return TextLine(self.spine + across * self._across, self.heights * thickness, self.score)
+        return replace(
+            self, spine=self.spine + across * self._across, heights=self.heights * thickness
+        )
 
     def outline(self, thickness: float = 1.0) -> Points:
         """A polygon, clockwise from the top of the start, around `thickness` of the height."""

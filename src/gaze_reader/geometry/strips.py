@@ -73,11 +73,16 @@ def _patch(image: Image, border: Points, step: float) -> tuple[Image, Points]:
     return patch, border.astype(np.float32)
 
 
+def shows(view: Located, points: Points) -> Floats:
+    """Which of (n, 2) points are inside the image."""
+    x, y = view.locate(points).T
+    height, width = view.image.shape[:2]
+    return (x >= -0.5) & (x <= width - 0.5) & (y >= -0.5) & (y <= height - 0.5)
+
+
 def runs_off_image(view: Located, line: TextLine, start: float, end: float) -> bool:
     """Whether print between two arc lengths is too near the edge to show a space beyond it."""
-    ends = view.locate(line.at([start - line.height / 10, end + line.height / 10])).tolist()
-    height, width = view.image.shape[:2]
-    return any(x < 0 or x > width - 1 or y < 0 or y > height - 1 for x, y in ends)
+    return not shows(view, line.at([start - line.height / 10, end + line.height / 10])).all()
 
 
 def noise_ratio(view: Located, line: TextLine, start: float, end: float) -> float:

@@ -7,6 +7,9 @@ import re
 from bisect import bisect_left
 from functools import cached_property, lru_cache
 
+import numpy as np
+
+from gaze_reader.arrays import Floats
 from gaze_reader.language.context import Context
 from gaze_reader.language.context_tokens import Token, tokens_of
 from gaze_reader.language.lexicon import Lexicon, normal_form
@@ -19,6 +22,8 @@ MOST = 5.0
 NUMBER = 1.5
 ODD_FORM, MOST_ODDITIES = -2.0, 2
 SPLIT = -1.0
+# The odds that a word ends where its punctuation does, and that a number ends at any digit.
+PUNCTUATED, PART_OF_A_NUMBER = 20.0, 0.5
 
 _JOINERS = re.compile(r"[-/–—]")
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
@@ -48,6 +53,7 @@ class WordPrior:
         self._context = context
         self.log_odds = lru_cache(4096)(self._log_odds)
         self._of_part = lru_cache(4096)(self._weigh_part)
+        self._spelt_towards = lru_cache(2)(self._sort_towards)
         self.starts_a_word = lru_cache(4096)(self._starts_a_word)
 
     def is_novel(self, text: str) -> bool:
@@ -71,6 +77,26 @@ class WordPrior:
     @cached_property
     def _sorted(self) -> list[str]:
         return sorted(self._lexicon.words)
+
+    def odds_of_ending(self, text: str, way: int) -> float:
+        """The odds that `text` ends (1) or starts (-1) a word, and is not part of a longer one."""
+        word = next(tokens_of([text])).word
+        if not word.replace("'", "").isalpha():
+            return PART_OF_A_NUMBER
+        if not text[::way][-1].isalnum():
+            return PUNCTUATED
+        words, totals = self._spelt_towards(way)
+        first, last = (bisect_left(words, word[::way] + more) for more in ("\0", "\U0010ffff"))
+        own = self._lexicon.counts[self._lexicon.index[word]] if word in self._lexicon else 0.0
+        # The rarest word's count stands for all that the lexicon lacks.
+        rare = self._lexicon.counts.min()
+        return float((own + rare) / (totals[last] - totals[first] + rare))
+
+    def _sort_towards(self, way: int) -> tuple[list[str], Floats]:
+        """The words, spelt backwards if `way` is -1, in order, and their counts summed up."""
+        spelt = [word[::way] for word in self._lexicon.words]
+        order = sorted(range(len(spelt)), key=spelt.__getitem__)
+        return [spelt[index] for index in order], np.r_[0, self._lexicon.counts[order].cumsum()]
 
     def _log_odds(self, history: tuple[str, ...], text: str) -> float:
         """The log odds of a printed text, which may be several words or none."""

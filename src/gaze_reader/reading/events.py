@@ -1,7 +1,7 @@
 """What the reading loop gives out."""
 
-from dataclasses import asdict, dataclass
-from typing import Any, TypeAlias
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal, TypeAlias
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Fixation:
 
 @dataclass(frozen=True)
 class Word:
-    """A word as printed. `box` is in pixels of the frame in which it was read."""
+    """A word as printed. `box` is in pixels of the frame in which it was read, at `stamp`."""
 
     text: str
     confidence: float
@@ -28,6 +28,8 @@ class Word:
     fixations: int
     predicted: tuple[int, ...]
     novel: bool
+    block: int = 0
+    stamp: float = 0.0
 
     def record(self) -> dict[str, Any]:
         """The public word record, ready for JSON."""
@@ -43,10 +45,39 @@ class Line:
 
 
 @dataclass(frozen=True)
+class TextBlock:
+    """Text that belongs together, each time that it is first reported or changes.
+
+    `corners` and `ray` are in the frame that showed it best, whose time is `stamp`. The rest place
+    it in a fixed `frame`, in metres, and are None where that is unknown.
+    """
+
+    id: int
+    revision: int
+    state: Literal["read", "unreadable", "gone"]
+    text: str
+    confidence: float
+    stamp: float
+    corners: tuple[tuple[float, float], ...]
+    ray: tuple[float, float, float]
+    frame: str | None = None
+    position: tuple[float, float, float] | None = None
+    normal: tuple[float, float, float] | None = None
+    position_error: float | None = None
+
+    def gone(self) -> "TextBlock":
+        return replace(self, revision=self.revision + 1, state="gone")
+
+    def record(self) -> dict[str, Any]:
+        """The public block record, ready for JSON."""
+        return asdict(self)
+
+
+@dataclass(frozen=True)
 class SceneRead:
     """All the text within reach has been read, and the reader rests until it changes."""
 
     words: int
 
 
-Event: TypeAlias = Fixation | Word | Line | SceneRead
+Event: TypeAlias = Fixation | Word | Line | TextBlock | SceneRead

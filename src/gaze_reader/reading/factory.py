@@ -1,6 +1,8 @@
 """Build the parts that read from the user's options."""
 
-from gaze_reader.detection.detector import Detector
+from gaze_reader.belief.cell_reader import CellLineReader
+from gaze_reader.belief.line_reader import PeripheralLineReader
+from gaze_reader.belief.steps import LineReader
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.language.context_models import context_for
 from gaze_reader.language.lexicon import Lexicon, language_lexicon, load_lexicon
@@ -9,13 +11,6 @@ from gaze_reader.ocr.recognition import open_recogniser
 from gaze_reader.planning.bayes import BayesPlanner
 from gaze_reader.planning.catalog import letter_planner
 from gaze_reader.planning.letters import LetterPlanner
-from gaze_reader.reading.cell_reader import CellLineReader
-from gaze_reader.reading.line_reader import (
-    LEAST_BITS_A_SECOND,
-    SURE,
-    LineReader,
-    PeripheralLineReader,
-)
 from gaze_reader.reading.options import ReadingOptions
 
 
@@ -26,17 +21,12 @@ def make_lexicon(options: ReadingOptions) -> Lexicon:
     return lexicon.merged(load_lexicon(options.words)) if options.words else lexicon
 
 
-def make_detector(options: ReadingOptions) -> Detector:
-    return Detector(options.ocr_models)
-
-
-def make_line_reader(options: ReadingOptions) -> LineReader:
+def make_line_reader(options: ReadingOptions, bayes: BayesPlanner) -> LineReader:
     lexicon = make_lexicon(options)
     context = context_for(options.language, lexicon, options.context)
     prior = WordPrior(lexicon, context)
     recogniser = open_recogniser(options.ocr, options.language, options.ocr_models)
     _check_letters(lexicon, recogniser.alphabet, options)
-    bayes = BayesPlanner(SURE, LEAST_BITS_A_SECOND)
     whole_words = PeripheralLineReader(recogniser, prior, bayes, options.fovea)
     reader: CellLineReader | PeripheralLineReader = whole_words
     if options.planner != "bayes":

@@ -6,11 +6,11 @@ from statistics import median_high
 
 import numpy as np
 
-from gaze_reader.arrays import Floats, Points
+from gaze_reader.arrays import Floats
 from gaze_reader.geometry.camera import DEFAULT_FIELD_OF_VIEW
 from gaze_reader.geometry.kinematics import FORWARD, Mount, Pose, angle_between, rolled
 from gaze_reader.reading.events import Fixation
-from gaze_reader.reading.view import View
+from gaze_reader.tracking.view import View
 
 # Shares of the view. Until a movement has been measured, it may be twice what was meant.
 FIRST_STEP, LONGEST_STEP = 0.25, 0.9
@@ -20,12 +20,16 @@ ASSUMED_SPEED, ASSUMED_LATENCY = 1.5, 0.2
 
 
 class Gaze:
-    """`gain` is the true focal length over the camera's own, as the head's movements show it."""
+    """Rays are those of the newest view's camera, whose focal length is too short by `gain`.
+
+    `reach` holds the lowest and the highest pose that the head has not refused.
+    """
 
     def __init__(self, mount: Mount, field_of_view: float) -> None:
         self.mount = mount
         self.pose = self.goal = Pose()
         self.wrong_ways = 0
+        self.reach = np.array([[-np.inf, -np.inf], [np.inf, np.inf]])
         self._gains: deque[float] = deque(maxlen=5)
         # Views with no calibration assume the default field of view; the gain makes up the rest.
         self._uncalibrated_gain = math.tan(DEFAULT_FIELD_OF_VIEW / 2) / math.tan(field_of_view / 2)
@@ -41,30 +45,42 @@ class Gaze:
         """Whether the head has been sent somewhere since the last view."""
         return self.goal != self.pose
 
-    def use_lens(self, view: View) -> None:
-        expected = 1.0 if view.calibrated else self._uncalibrated_gain
-        if view.calibrated != self._calibrated:
-            self._gains.clear()
-        self._expected_gain, self._calibrated = expected, view.calibrated
+    def true_rays(self, rays: Floats) -> Floats:
+        rays = rays * (1, 1, self.gain)
+        return rays / np.linalg.norm(rays, axis=-1, keepdims=True)
 
-    def ray(self, view: View, point: Points) -> Floats:
-        ray = view.rays(point) * (1, 1, self.gain)
-        return ray / np.linalg.norm(ray, axis=-1, keepdims=True)
+    def aim(self, ray: Floats) -> Pose:
+        return self.mount.aim(self.pose, self.true_rays(ray))
 
-    def angle_to(self, view: View, point: Points) -> float:
-        return angle_between(self.ray(view, point), FORWARD)
+    def within_reach(self, pose: Pose) -> Pose:
+        return Pose(*np.clip(pose, *self.reach).tolist())
 
-    def seconds_to(self, view: View, points: Points) -> Floats:
-        """How long a head that follows every fixation takes to get there."""
-        angles = np.arccos(np.clip(self.ray(view, points)[..., 2], -1, 1))
+    def limit_reach(self, refused: Pose) -> None:
+        """The head turns no further than it is towards `refused`."""
+        way = np.subtract(refused, self.pose)
+        for joint in np.flatnonzero(np.abs(way) > 0.5 * np.abs(way).max()):
+            self.reach[int(way[joint] > 0), joint] = self.pose[joint]
+
+    def field(self, view: View) -> Floats:
+        """Radians that the view spans in pan and in tilt."""
+        camera = view.camera
+        halves = np.array([camera.width / camera.fx, camera.height / camera.fy]) / 2 / self.gain
+        return 2 * np.arctan(halves[:: -1 if abs(math.sin(self.mount.camera_roll)) > 0.7 else 1])
+
+    def seconds_to(self, rays: Floats) -> Floats:
+        """How long the head takes to get there."""
+        angles = np.arccos(np.clip(self.true_rays(rays)[..., 2], -1, 1))
         return ASSUMED_LATENCY + angles / ASSUMED_SPEED
 
-    def fixate(self, view: View, point: Points) -> Fixation:
-        return self._fixation(view, self.ray(view, point))
+    def fixate(self, view: View, ray: Floats) -> Fixation:
+        return self._fixation(view, self.true_rays(ray))
 
-    def saccade(self, view: View, point: Points, reach: float | None = None) -> Fixation | None:
-        """A fixation towards `point` that moves the head, or None if it is as near as it gets."""
-        ray, camera = self.ray(view, point), view.camera
+    def face(self, view: View, pose: Pose) -> Fixation:
+        return self._fixation(view, self._turn(pose)[:, 2])
+
+    def saccade(self, view: View, pose: Pose, reach: float | None = None) -> Fixation | None:
+        """A fixation towards `pose` that moves the head, or None if it is as near as it gets."""
+        ray, camera = self._turn(pose)[:, 2], view.camera
         angle = angle_between(ray, FORWARD)
         direction = ray[:2] / max(math.hypot(*ray[:2]), 1e-9)
         views_per_radian = np.abs(direction * (camera.fx / camera.width, camera.fy / camera.height))
@@ -74,6 +90,7 @@ class Gaze:
             return None
         reach = reach or (LONGEST_STEP if self._gains else FIRST_STEP)
         step = max(min(angle, reach * view_angle, 1.2), least)
+        # A goal within the deadband of the last one would be ignored.
         return self._fixation(view, np.r_[direction * math.sin(step), math.cos(step)])
 
     def _fixation(self, view: View, ray: Floats) -> Fixation:
@@ -82,27 +99,30 @@ class Gaze:
         return Fixation(view.time, (x, y), (float(ray[0]), float(ray[1]), float(ray[2])))
 
     def guesses(self, before: View, after: View) -> list[Floats]:
-        """Where `after` may be placed, likeliest first."""
-        same_pixels = np.linalg.inv(after.camera.matrix) @ before.camera.matrix @ before.placement
-        reached = after.pose if before.pose and after.pose else self.goal
+        """How rays may have turned from one view to the other, likeliest first."""
+        same_pixels = np.linalg.inv(after.camera.matrix) @ before.camera.matrix
+        reached = self._reached(before, after)
         if reached == self.pose:
             return [same_pixels]
         lens = np.diag([1, 1, self.gain])
         return [np.linalg.inv(lens) @ self._turn(reached).T @ lens @ same_pixels, same_pixels]
 
+    def _reached(self, before: View, after: View) -> Pose:
+        return after.pose if before.pose and after.pose else self.goal
+
     def _turn(self, reached: Pose) -> Floats:
         return self.mount.rotation(self.pose).T @ self.mount.rotation(reached)
 
-    def progress(self, before: View, after: View) -> float:
+    def progress(self, motion: Floats) -> float:
         """How much of the way to its goal the head has come, by the images."""
-        meant, made = self._turn(self.goal)[:2, 2], self.ray(before, after.axis)[:2]
+        meant, made = self._turn(self.goal)[:2, 2], self.true_rays(new_axis(motion))[:2]
         return float(meant @ made / max(meant @ meant, 1e-9))
 
-    def learn(self, before: View, after: View) -> None:
+    def learn(self, before: View, after: View, motion: Floats) -> None:
         """Compare how the image moved with how the joints did, or else were told to."""
-        reached = after.pose if before.pose and after.pose else self.goal
         upright = rolled(self.mount.camera_roll)
-        meant, made = upright @ self._turn(reached)[:, 2], upright @ before.rays(after.axis)
+        meant = upright @ self._turn(self._reached(before, after))[:, 2]
+        made = upright @ new_axis(motion)
         if min(meant[2], made[2]) <= 0 or math.hypot(*meant[:2]) < TELLING:
             return
         meant, made = meant[:2] / meant[2], made[:2] / made[2]
@@ -113,10 +133,19 @@ class Gaze:
             self._gains.append(gain)
             self.wrong_ways = 0
 
-    def settle(self, before: View | None, after: View) -> None:
-        """Start afresh from `after`, reckoning the pose from the images if no joints give it."""
-        if after.pose:
-            self.pose = after.pose
-        elif before and self.in_flight:
-            self.pose = self.mount.aim(self.pose, self.ray(before, after.axis))
+    def settle(self, view: View, motion: Floats | None = None) -> None:
+        """Start afresh from `view`, reckoning the pose from the images if no joints give it."""
+        if view.pose:
+            self.pose = view.pose
+        elif motion is not None:
+            self.pose = self.aim(new_axis(motion))
         self.goal = self.pose
+        if view.calibrated != self._calibrated:
+            self._gains.clear()
+        self._calibrated = view.calibrated
+        self._expected_gain = 1.0 if view.calibrated else self._uncalibrated_gain
+
+
+def new_axis(motion: Floats) -> Floats:
+    """Where the camera points after a motion, as a ray from before it."""
+    return np.linalg.inv(motion)[:, 2]

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+from gaze_reader.belief.cell_reader import CellLineReader
+from gaze_reader.belief.line_reader import PeripheralLineReader
+from gaze_reader.belief.steps import Pixels, ReadWord, Span, Step
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.geometry.lines import TextLine
 from gaze_reader.language.context import Context
@@ -18,10 +21,7 @@ from gaze_reader.planning.catalog import letter_planner
 from gaze_reader.planning.letters import LetterPlanner
 from gaze_reader.planning.rivals import Rivals
 from gaze_reader.planning.skipping import MapPlanner
-from gaze_reader.reading.cell_reader import CellLineReader
-from gaze_reader.reading.line_reader import PeripheralLineReader
 from gaze_reader.reading.options import ReadingOptions
-from gaze_reader.reading.word_steps import ReadWord, Step, View
 
 
 class LearningLineReader:
@@ -59,23 +59,14 @@ class LearningLineReader:
         self._inner.forget()
         self._after_hyphen = False
 
-    def read(
-        self,
-        view: View,
-        line: TextLine,
-        cut_start: bool = False,
-        cut_end: bool = False,
-        resumes: bool = False,
-    ) -> Iterator[Step]:
+    def read(self, view: Pixels, span: Span) -> Iterator[Step]:
         self._take_lessons()
-        start = 0.0
-        for step in self._inner.read(view, line, cut_start, cut_end, resumes):
-            if isinstance(step, ReadWord):
-                self._study(step, view, line.between(start, step.end))
-                start = step.end
+        for step in self._inner.read(view, span):
+            if isinstance(step, ReadWord) and step.credible and step.whole > SURE_OF_WORD:
+                self._study(step, view, span.line.between(*step.extent))
             yield step
 
-    def _study(self, word: ReadWord, view: View, band: TextLine) -> None:
+    def _study(self, word: ReadWord, view: Pixels, band: TextLine) -> None:
         hyphenated = word.text.endswith("-")
         is_part, self._after_hyphen = self._after_hyphen or hyphenated, hyphenated
         if is_part or word.predicted or not self._learner.wants(word.text):
@@ -83,8 +74,7 @@ class LearningLineReader:
         doubt = 1 - word.confidence
         if self._inner is not self._whole_words:
             # Lone letters are misread in ways that whole words are not, and the reverse.
-            self._whole_words.forget()
-            again = [s for s in self._whole_words.read(view, band) if isinstance(s, ReadWord)]
+            again = [s for s in self._whole_words.read(view, Span(band)) if isinstance(s, ReadWord)]
             if not again or again[-1].text.lower() != word.text.lower():
                 return
             if min(word.confidence, again[-1].confidence) < SURE_OF_WORD:

@@ -32,3 +32,5 @@ class ReaderState:
     words: int = 0
     frames: int = 0
     detections: int = 0
+    unreadable: int = 0
+    wrong_calibration: bool = False

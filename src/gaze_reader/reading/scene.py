@@ -1,63 +1,319 @@
-"""One scene: what has been seen of it, what has been read, and how far the head can turn in it."""
+"""The reading loop: track the text, take the looks that the planner chooses, report what is final."""
 
+import math
 from collections import deque
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gaze_reader.arrays import Points
-from gaze_reader.reading.agenda import Agenda
-from gaze_reader.reading.ledger import Ledger, Passage
-from gaze_reader.reading.mosaic import Mosaic
-from gaze_reader.reading.transcript import Transcript
-from gaze_reader.reading.view import View
-from gaze_reader.reading.word_steps import ReadWord
+from gaze_reader.belief.steps import LineReader
+from gaze_reader.detection.detector import Detector
+from gaze_reader.geometry.frames import Frame
+from gaze_reader.geometry.kinematics import Mount, Pose
+from gaze_reader.planning.bayes import BayesPlanner
+from gaze_reader.planning.looks import Look
+from gaze_reader.reading.blocks import Blocks
+from gaze_reader.reading.events import Event, Fixation
+from gaze_reader.reading.gaze import TELLING, Gaze
+from gaze_reader.reading.glances import Glance, Scan, Search, Wait, look_at
+from gaze_reader.reading.loop_settings import LoopSettings, ReaderState
+from gaze_reader.reading.news import ARRIVAL_SECONDS
+from gaze_reader.reading.recital import Recital
+from gaze_reader.reading.reporter import Reporter
+from gaze_reader.reading.steering import Steering
+from gaze_reader.reading.turns import Turn, Turns, Want
+from gaze_reader.tracking.stream import Stream
+from gaze_reader.tracking.track import Track
+from gaze_reader.tracking.tracker import Tracker
+
+if TYPE_CHECKING:
+    from gaze_reader.reading.pace import HumanPace
 
 MOST_FIXATIONS_KEPT = 5000
-# Past these the chart no longer suits the view, and is begun again around it.
-MOST_ZOOM, MOST_VIEWS = 2.2, 80
+# Seconds that a head waits for moving text to come into view by itself.
+LONGEST_ARRIVAL = 3.0
+# Waiting for the images after each look would double a person's dwell times.
+UNCHECKED_SECONDS = 2.0
+CONTEXT_WORDS = 3
 
 
 class Scene:
+    """All that a reader knows of one stream. `scanpath` has each look as a place on a track."""
+
     def __init__(
-        self, first: View, camera_roll: float, stale: list[Passage], transcript: Transcript
+        self,
+        detector: Detector,
+        line_reader: LineReader,
+        planner: BayesPlanner,
+        settings: LoopSettings,
+        mount: Mount,
+        state: ReaderState,
+        ids: Iterator[int],
+        pace: "HumanPace | None" = None,
     ) -> None:
-        self.mosaic = Mosaic(first, camera_roll)
-        self.ledger = Ledger(stale)
-        self.agenda = Agenda(self.mosaic, self.ledger)
-        self.transcript = transcript
-        # Words that are recognised, but that a human pace has not reached.
-        self.untold: list[ReadWord] = []
-        self.scanpath: deque[Points] = deque(maxlen=MOST_FIXATIONS_KEPT)
-        self.reach = np.array([[-np.inf, -np.inf], [np.inf, np.inf]])
-        # Where the head rests once the scene has been read.
-        self.home: Points | None = None
-        self._area = first.area
+        self._line_reader, self._planner, self.state = line_reader, planner, state
+        self.stream, self.gaze = Stream(), Gaze(mount, settings.field_of_view)
+        self.tracker = Tracker(detector, mount.camera_roll, has_head=not settings.fixed_camera)
+        self.steering = Steering(self.stream, self.tracker, self.gaze, settings.patience, state)
+        self.turns = Turns(self.tracker, self.gaze)
+        self.reporter = Reporter(self.tracker, Blocks(ids, self.gaze))
+        self.recital = pace and Recital(pace, self.reporter, self.gaze)
+        self.scanpath: deque[tuple[Track, float]] = deque(maxlen=MOST_FIXATIONS_KEPT)
+        self._scan: Iterator[Fixation | None] | None = None
+        self._looks: dict[Track, Look | None] = {}
+        self._wants: dict[Track, list[Want]] = {}
+        self._inspections = 0
+        self._home: Pose | None = None
+        self._strayed = self._has_news = False
 
-    def within_reach(self, point: Points) -> Points:
-        return np.clip(point, *self.reach)
+    def step(self, frame: Frame | None, is_last: bool = False) -> Iterator[Event]:
+        """Do all that this frame allows. A still picture is one step that `is_last`."""
+        if frame:
+            self.stream.push(frame)
+        if is_last:
+            self.stream.end()
+        if not self._track():
+            return
+        yield from self._read()
+        if self.recital:
+            yield from self._recite(self.recital)
+        self.state.activity = self._activity()
 
-    def limit_reach(self, axis: Points, target: Points) -> None:
-        """The head turns no further from `axis` towards `target`."""
-        way = target - axis
-        for dimension in np.flatnonzero(np.abs(way) > 0.5 * np.abs(way).max()):
-            self.reach[int(way[dimension] > 0), dimension] = axis[dimension]
+    def _track(self) -> bool:
+        """Bring the tracks up to date. False while there is no view to work on."""
+        stream, tracker, steering = self.stream, self.tracker, self.steering
+        reciting = self.recital and self.recital.queue and not stream.ended
+        if tracker.inspections and not steering.is_moving and not reciting:
+            steering.notice_joints()
+        if steering.is_moving:
+            steering.watch()
+        elif not (reciting and self.gaze.in_flight):
+            tracker.update(stream)
+            if (
+                tracker.inspections
+                and tracker.view.now == stream.now
+                or self._home is None
+                and tracker.inspections
+            ):
+                self.gaze.settle(tracker.view)
+                self._home = self._home or self.gaze.pose
+        if tracker.inspections != self._inspections:
+            self._inspections = tracker.inspections
+            self._looks, self._wants = {}, {}
+            self.state.activity = "reading"
+        if tracker.inspections:
+            tracker.view.is_last = stream.ended
+        return bool(tracker.inspections) and not (steering.is_moving or stream.is_exposing)
 
-    def suits(self, view: View, turned: bool) -> bool:
-        """Whether the chart can hold `view`. Turning changes its area there; nearing must not."""
-        border = view.border()
-        if turned:
-            self._area = view.area
-        corner = self.mosaic.depth.origin
-        extent = np.ptp(
-            np.vstack([border, corner, corner + self.mosaic.depth.pixels.shape[::-1]]), 0
+    def _read(self) -> Iterator[Event]:
+        if self._scan and (yield from self._go_on_scanning()):
+            return
+        if self.state.activity == "resting" and not self._is_expecting():
+            return
+        self._wants = {}
+        while look := self._planner.choose(self._possible_looks()):
+            if look.leaves_the_view:
+                yield from self._reports()
+                if self.recital and self.recital.queue:
+                    return
+            if (yield from self._take(look)):
+                return
+            yield from self._reports()
+        yield from self._reports()
+        yield from self._rest()
+
+    def _possible_looks(self) -> Iterator[Look]:
+        """In reading order: what this view offers, and then where the head could turn."""
+        tracks = [track for row in self.tracker.rows for track in row.tracks]
+        for track in tracks:
+            if self._follows and (wants := [w for w in self._wants_of(track) if w.holds]):
+                # A head that follows every fixation reads as a person does, line by line.
+                look = self._look_at(track)
+                if not (isinstance(look, Glance) and look.span[0] <= wants[0].place + track.height):
+                    yield from self.turns.options([wants[:1]])
+                    return
+            if look := self._look_at(track):
+                yield look
+        if self._may_turn():
+            retired = [track for track in self.tracker.tracks if track.retired]
+            yield from self.turns.options([self._wants_of(track) for track in tracks + retired])
+
+    def _take(self, look: Look) -> Iterator[Event]:
+        """Returns whether a later frame must come first."""
+        if isinstance(look, Glance):
+            self._scan = self._scanned(look)
+            return (yield from self._go_on_scanning())
+        if isinstance(look, Search):
+            self.tracker.search_inside(look.track)
+            self._looks, self._wants = {}, {}
+            return False
+        if isinstance(look, Wait):
+            assert self.stream.exposure
+            self.stream.exposure.double()
+            self._looks = {}
+            return True
+        assert isinstance(look, Turn)
+        fixation = self.steering.back_off()
+        if fixation or self.steering.was_refused:
+            self.turns.excuse()
+        if not fixation and not self.turns.is_futile(look):
+            fixation = self._saccade(look.pose)
+        if fixation is None:
+            self.turns.abandon(look)
+            self._wants = {}
+            return False
+        yield fixation
+        self._strayed = True
+        self.steering.wait()
+        return True
+
+    def _saccade(self, pose: Pose) -> Fixation | None:
+        return self.gaze.saccade(self.tracker.view, pose)
+
+    def _scanned(self, glance: Glance) -> Iterator[Fixation | None]:
+        """The fixations of a glance, with None wherever the head has to get there first."""
+        track, gaze = glance.track, self.gaze
+        scan = Scan(glance, self.tracker, gaze, not self.stream.ended, self._follows)
+        for ray, foveal in scan.fixations(self._line_reader, self._words_before(track)):
+            if self.recital or (scan.follows and not foveal):
+                continue
+            self.scanpath.append((track, float(track.place_of(ray))))
+            yield gaze.fixate(self.tracker.view, ray)
+            self._strayed |= gaze.in_flight
+            distance = math.dist(gaze.within_reach(gaze.goal), gaze.pose)
+            if scan.follows and self.steering.can_turn and distance > TELLING / 8:
+                self.steering.wait(counts=distance > 2 * TELLING)
+                yield None
+        self._looks.pop(track, None)
+        self._wants = {}
+
+    def _go_on_scanning(self) -> Iterator[Event]:
+        for fixation in self._scan or ():
+            if fixation is None:
+                return True
+            yield fixation
+        self._scan = None
+        return False
+
+    def _look_at(self, track: Track) -> Look | None:
+        if track not in self._looks:
+            look = look_at(track, self.stream)
+            self._looks[track] = look if look and self._planner.is_worth(look) else None
+        return self._looks[track]
+
+    def _wants_of(self, track: Track) -> list[Want]:
+        if track not in self._wants:
+            known = bool(self.tracker.view.pose) or self.steering.has_followed
+            wants = self.turns.wants(track, known)
+            self._wants[track] = [
+                w for w in wants if w.holds or self.tracker.view.motion != "moving"
+            ]
+        return self._wants[track]
+
+    def _is_busy(self, track: Track) -> bool:
+        if self._look_at(track):
+            return True
+        return self.steering.can_turn and any(want.holds for want in self._wants_of(track))
+
+    def _may_turn(self) -> bool:
+        if not (self.steering.can_turn or self.steering.may_retry):
+            return False
+        now, moving = self.stream.now, self.tracker.view.motion == "moving"
+        return not moving or not any(
+            track.in_view
+            and track.is_print
+            and now - track.improved_at < ARRIVAL_SECONDS
+            and now - track.born_at < LONGEST_ARRIVAL
+            for track in self.tracker.tracks
         )
-        zoom = view.area / self._area
-        return 1 / MOST_ZOOM < zoom < MOST_ZOOM and extent.prod() < MOST_VIEWS * view.grey.size
 
-    def words(self) -> list[ReadWord]:
-        read = [word for passage in self.ledger.passages for word in passage.words]
-        return [word for word in read if word not in self.untold] + self.transcript.open_line
+    @property
+    def _follows(self) -> bool:
+        return self.gaze.mount.deadband == 0 and self.steering.can_turn and not self.recital
 
-    def middle(self) -> Points:
-        points = np.vstack([line.spine for line in self.mosaic.lines])
-        return (points.min(axis=0) + points.max(axis=0)) / 2
+    def _words_before(self, track: Track) -> list[str]:
+        words: list[str] = []
+        for other in (other for row in self.tracker.rows for other in row.tracks):
+            if other is track:
+                break
+            words = [*words, *(word.text for word in other.belief.words[-CONTEXT_WORDS:])][
+                -CONTEXT_WORDS:
+            ]
+        return words
+
+    def _reports(self) -> Iterator[Event]:
+        for event in self.reporter.reports(self.stream.now, self._is_busy):
+            if self.recital:
+                self.recital.hold(event)
+            else:
+                yield event
+
+    def _is_expecting(self) -> bool:
+        """Whether time alone may bring something to do."""
+        return (
+            self.stream.ended
+            or self.steering.may_retry
+            or self.reporter.blocks.is_waiting(self.tracker.tracks)
+        )
+
+    def _rest(self) -> Iterator[Event]:
+        """With nothing left to look at, face the text, where a change to it will be seen."""
+        if self.recital and self.recital.queue and not self.stream.ended:
+            return
+        for event in self.reporter.scene_read():
+            if self.recital and self.recital.queue:
+                self.recital.hold(event)
+            else:
+                yield event
+            self._has_news = True
+        if not self.steering.can_turn or not (self._strayed or self._has_news):
+            return
+        rays = [track.probes for track in self.tracker.tracks if track.told and track.is_present]
+        if (
+            self._has_news
+            and rays
+            and self.steering.has_followed
+            and self.tracker.view.motion != "moving"
+        ):
+            poses = np.array([self.gaze.aim(ray) for ray in np.vstack(rays)])
+            self._home = self.gaze.within_reach(Pose(*(poses.min(axis=0) + poses.max(axis=0)) / 2))
+        self._strayed = self._has_news = False
+        assert self._home
+        if self.gaze.in_flight or math.dist(self._home, self.gaze.pose) > self.gaze.mount.deadband:
+            near = math.dist(self._home, self.gaze.pose) <= self.gaze.mount.deadband
+            yield self.gaze.face(self.tracker.view, self.gaze.pose if near else self._home)
+            if near:
+                self.gaze.goal = self.gaze.pose
+            self.steering.wait(counts=False)
+
+    def _recite(self, recital: Recital) -> Iterator[Event]:
+        view = self.tracker.view
+        for event in recital.due(view, math.inf if self.stream.ended else self.stream.now):
+            self._strayed |= isinstance(event, Fixation)
+            yield event
+        unchecked = self.stream.now - view.now > UNCHECKED_SECONDS or not self.steering.has_followed
+        if self.gaze.in_flight and not self.steering.can_turn:
+            self.gaze.goal = self.gaze.pose
+        elif (
+            self.gaze.in_flight and not self.steering.is_moving and (unchecked or not recital.queue)
+        ):
+            self.steering.wait(counts=False)
+
+    def _activity(self) -> str:
+        if self.steering.is_moving:
+            return "moving"
+        busy = (
+            self.reporter.is_waiting
+            or self.stream.is_exposing
+            or (
+                self.recital
+                and (
+                    self.recital.queue
+                    or self._strayed
+                    and self.steering.can_turn
+                    or not self.reporter.is_announced
+                )
+            )
+        )
+        return "reading" if busy else "resting"

@@ -1,167 +1,216 @@
-"""Turn the head and wait for it, judging from the images alone whether and where it went."""
+"""Watches each movement of the head, and judges from the images whether and where it went."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
-from gaze_reader.arrays import Points
-from gaze_reader.reading.agenda import Turn
-from gaze_reader.reading.feed import Feed, Routine
-from gaze_reader.reading.gaze import TELLING, Gaze
-from gaze_reader.reading.loop_settings import LoopSettings, ReaderState
-from gaze_reader.reading.observer import Observer
-from gaze_reader.reading.view import View
+from gaze_reader.geometry.kinematics import Pose, angle_between
+from gaze_reader.reading.events import Fixation
+from gaze_reader.reading.gaze import TELLING, Gaze, new_axis
+from gaze_reader.reading.loop_settings import ReaderState
+from gaze_reader.tracking.registration import Fit, register
+from gaze_reader.tracking.stream import Stream
+from gaze_reader.tracking.tracker import Tracker
+from gaze_reader.tracking.view import View
 
 SETTLE_SECONDS, LONGEST_TURN_SECONDS = 0.06, 30.0
 # In a scene that is never still, a head has stopped once views this far apart in time lie within
-# so many working pixels.
-RESTLESS_SECONDS, RESTLESS_SHIFT = 0.2, 5.0
-# Radians a second, below which a joint is taken to stand.
-CREEP = 0.025
+# so many radians.
+RESTLESS_SECONDS, RESTLESS_SHIFT = 0.2, 0.01
+# Radians that a joint may creep while it is taken to stand.
+CREEP = 0.004
 LEAST_PROGRESS = 0.2
-MOST_FUTILE_TURNS = 4
 # Unanswered turns before the reader carries on without a head that has moved before (it may be
 # restarting), one that only reports its joints, and one that has given no sign of existing.
 TRIES_IF_FOLLOWED, TRIES_WITH_JOINTS, TRIES_BLIND = 8, 4, 2
 MOST_WRONG_WAYS = 2
+RETRY_SECONDS = 3.0
+
+
+@dataclass
+class _Movement:
+    """`view` is the newest that was taken on the way. If it `counts`, the head must answer."""
+
+    view: View
+    began: float
+    deadline: float
+    counts: bool
+    joints: Pose | None
+    joints_moved_at: float
+    fit: Fit
+    stopped: bool = True
 
 
 class Steering:
     def __init__(
-        self, feed: Feed, gaze: Gaze, observer: Observer, settings: LoopSettings, state: ReaderState
+        self, stream: Stream, tracker: Tracker, gaze: Gaze, patience: float, state: ReaderState
     ) -> None:
-        self._feed, self._gaze, self._observer = feed, gaze, observer
-        self._settings, self._state = settings, state
+        self._stream, self._tracker, self._gaze = stream, tracker, gaze
+        self._patience, self._state = patience, state
         self.has_followed = state.head == "following"
-        self._unanswered = self._futile = 0
-        self._refused_at: Points | None = None
-        self._wanted: Points | None = None
-        self._nearest = math.inf
+        self._movement: _Movement | None = None
+        self._unanswered = 0
+        self._refused: tuple[Pose, Pose] | None = None
+        self._must_back_off = False
+        self._gave_up_at = -math.inf
+
+    @property
+    def is_moving(self) -> bool:
+        return self._movement is not None
 
     @property
     def can_turn(self) -> bool:
-        return self._state.head in ("untried", "following") and not self._feed.ended
+        return self._state.head in ("untried", "following") and not self._stream.ended
 
-    def pursue(self, turn: Turn) -> Routine[None]:
-        """One movement towards what `turn` wants to see, or the decision to give it up."""
-        observer, scene, view = self._observer, self._observer.scene, self._observer.view
-        target = scene.within_reach(turn.target)
-        fixation = None if self._is_futile(turn, target) else self._gaze.saccade(view, target)
-        if fixation is None:
-            scene.agenda.give_up(turn)
-            return
-        if not turn.exploring:
-            scene.scanpath.append(target)
-        yield fixation
-        if (yield from self.arrive()) or observer.scene is not scene:
-            return
-        self._futile = 0
-        refused = self._refused_at if self._unanswered == 1 else None
-        if refused is not None and self._gaze.angle_to(view, refused) < 2 * TELLING:
-            # Refused twice in one place, with an answer in between: a joint is at its limit.
-            scene.limit_reach(view.axis, target)
-            self._refused_at, self._unanswered = None, 0
-            return
-        self._refused_at = view.axis
-        if self.can_turn and (back := self._gaze.saccade(view, 2 * view.axis - target, 0.01)):
-            yield back
-            yield from self.arrive()
+    @property
+    def was_refused(self) -> bool:
+        return self._unanswered > 0
 
-    def _is_futile(self, turn: Turn, target: Points) -> bool:
-        distance = float(np.hypot(*(target - self._observer.view.axis)))
-        if self._wanted is None or np.hypot(*(turn.wanted - self._wanted)) > turn.radius:
-            self._wanted, self._nearest = turn.wanted, math.inf
-        self._futile = 0 if distance < 0.9 * self._nearest else self._futile + 1
-        self._nearest = min(self._nearest, distance)
-        return self._futile >= MOST_FUTILE_TURNS
+    @property
+    def may_retry(self) -> bool:
+        """A head that stopped answering is asked again now and then, if there are signs of one."""
+        plausible = bool(self._stream.frame.pose or self.has_followed) and not self._stream.ended
+        rested = self._stream.now - self._gave_up_at > RETRY_SECONDS
+        return self._state.head == "not responding" and plausible and rested
 
-    def arrive(self, counts: bool = True) -> Routine[bool]:
-        """Wait for the head to reach its goal, and take the view from there. False if it stays.
-
-        Whether an unanswered movement `counts` against the head is for the caller to say.
-        """
-        self._state.activity = "moving"
-        observer, before = self._observer, self._observer.view
-        view, found, stopped = yield from self._next_view(before)
-        if view is before:
-            answered = False
-        elif found:
-            answered = self._has_moved(before, view)
-            if stopped:
-                self._gaze.learn(before, view)
-        else:
-            answered = self._joints_moved(before, view) or (self.has_followed and not view.pose)
-        observer.move_to(view, turned=True)
-        if not found:
-            yield from self._recover(before, answered)
-        self._note(answered, counts and found)
-        self._state.activity = "reading"
-        return answered
-
-    def _next_view(self, before: View) -> Routine[tuple[View, bool, bool]]:
-        """The first view that shows the movement as over, or the last one before time is up.
-
-        With it, whether it was found on the chart, and whether the head had stopped.
-        """
-        feed, patience = self._feed, self._settings.patience
-        view, found, stopped = before, True, True
-        yield from feed.next()
-        deadline = feed.now + patience
-        while not stopped or (yield from feed.until_change(view.thumbnail, deadline)):
-            still = yield from self.until_settled(RESTLESS_SECONDS)
-            last, view = view, (yield from self._observer.take_view(moving=not still))
-            found = self._observer.place(view)
-            stopped = still or (found and math.dist(last.axis, view.axis) < RESTLESS_SHIFT)
-            if still:
-                shown = not found or self._has_moved(before, view)
-            else:
-                shown = stopped and abs(self._gaze.progress(before, view)) > LEAST_PROGRESS
-            if shown or feed.now >= deadline + patience * (not stopped) or feed.ended:
-                break
-        return view, found, stopped
-
-    def until_settled(self, seconds: float | None = None) -> Routine[bool]:
-        """Wait for stillness while the joints move, and for `seconds` or `patience` after."""
-        feed, seconds = self._feed, seconds or self._settings.patience
-        deadline = feed.now + LONGEST_TURN_SECONDS
-        while feed.now < deadline:
-            pose = feed.frame.pose
-            if (yield from feed.until_still(SETTLE_SECONDS, feed.now + seconds)):
-                return True
-            if not (pose and feed.frame.pose) or math.dist(pose, feed.frame.pose) < CREEP * seconds:
-                break
-        return False
-
-    def _has_moved(self, before: View, view: View) -> bool:
-        if before.pose and view.pose and math.dist(before.pose, view.pose) < 1e-4 and view.moving:
-            return False
-        return abs(self._gaze.progress(before, view)) > LEAST_PROGRESS or self._joints_moved(
-            before, view
+    def wait(self, counts: bool = True) -> None:
+        """Take no view until the head has reached the goal that it was last given."""
+        now, view = self._stream.now, self._tracker.view
+        deadline = now + (self._patience if self._gaze.in_flight else RESTLESS_SECONDS)
+        self._movement = _Movement(
+            view, now, deadline, counts, view.pose, -math.inf, Fit(1.0, np.eye(3))
         )
 
-    def _joints_moved(self, before: View, view: View) -> bool:
-        return bool(before.pose and view.pose and math.dist(before.pose, view.pose) > TELLING)
+    def notice_joints(self) -> None:
+        """A head may also move unasked, or late."""
+        pose, view = self._stream.frame.pose, self._tracker.view
+        if self.can_turn and pose and view.pose and math.dist(pose, self._gaze.pose) > TELLING:
+            self.wait(counts=False)
 
-    def _recover(self, before: View, turned: bool) -> Routine[None]:
-        """The text is out of sight: turn back to where it was, or else begin a new scene."""
-        observer = self._observer
-        lost = observer.view
-        self._gaze.wrong_ways += self._gaze.wrong_ways > 0
-        if turned and (back := self._gaze.saccade(lost, before.axis, math.inf)):
-            yield back
-            view, found, _ = yield from self._next_view(lost)
-            observer.move_to(view, turned=True)
-            if found and view is not lost:
+    def back_off(self) -> Fixation | None:
+        """After a refusal, a small turn the other way tells a joint's limit from a dead head."""
+        if not (self._must_back_off and self._refused and self.can_turn):
+            return None
+        self._must_back_off, (at, goal) = False, self._refused
+        return self._gaze.saccade(self._tracker.view, Pose(*(2 * np.array(at) - goal)), 0.01)
+
+    def watch(self) -> None:
+        """Call it with each frame while `is_moving`. On arrival the tracker gets the new view."""
+        stream, movement, before = self._stream, self._movement, self._tracker.view
+        assert movement and stream.exposure
+        stream.hurried = True
+        overdue = stream.now >= movement.deadline or stream.ended
+        if stream.exposure.view is movement.view:
+            if (
+                movement.stopped
+                and stream.changed_at <= movement.view.now
+                and not self._joints_moved(movement.view, stream.frame.pose)
+            ):
+                if overdue:
+                    self._arrive(movement)
                 return
-        observer.begin_scene(observer.view, continues=turned or observer.may_recur(observer.view))
+            if not self._has_settled(movement):
+                return
+            still = stream.still_for >= SETTLE_SECONDS or stream.ended
+            stream.expose().motion = "still" if still else "moving"
+        if stream.is_exposing:
+            return
+        view, last = stream.exposure.view, movement.fit
+        if view.motion == "still" and stream.lens.is_corrected_by(before, view):
+            for each in (before, view):
+                each.recalibrate(stream.lens.camera_for(stream.frame))
+            self._tracker.begin(before)
+        fit = register(view, self._tracker.panorama, self._gaze.guesses(before, view))
+        near = angle_between(new_axis(last.motion), new_axis(fit.motion)) < RESTLESS_SHIFT
+        movement.view, movement.fit = view, fit
+        movement.stopped = view.motion == "still" or (fit.found and near)
+        if view.motion == "still":
+            shown = not fit.found or self._has_moved(movement)
+        else:
+            shown = movement.stopped and abs(self._gaze.progress(fit.motion)) > LEAST_PROGRESS
+        if (
+            shown
+            or stream.ended
+            or stream.now >= movement.deadline + self._patience * (not movement.stopped)
+        ):
+            self._arrive(movement)
 
-    def _note(self, answered: bool, counts: bool) -> None:
-        if self._gaze.wrong_ways >= MOST_WRONG_WAYS:
+    def _has_settled(self, movement: _Movement) -> bool:
+        stream, pose = self._stream, self._stream.frame.pose
+        if pose and (not movement.joints or math.dist(pose, movement.joints) > CREEP):
+            movement.joints, movement.joints_moved_at = pose, stream.now
+        joints_rested = stream.now - movement.joints_moved_at
+        if stream.ended or stream.now - movement.began > LONGEST_TURN_SECONDS:
+            return True
+        if stream.still_for >= SETTLE_SECONDS and joints_rested > 0:
+            # Late images show a turn that the joints have long finished.
+            return (
+                stream.changed_at > movement.view.now
+                or stream.now >= movement.deadline
+                or not movement.stopped
+            )
+        return (
+            min(joints_rested, stream.now - max(movement.view.now, movement.began))
+            > RESTLESS_SECONDS
+            and stream.still_for < SETTLE_SECONDS
+        )
+
+    def _arrive(self, movement: _Movement) -> None:
+        gaze, before, view, fit = self._gaze, self._tracker.view, movement.view, movement.fit
+        if view is before:
+            answered = False
+        elif fit.found:
+            answered = self._has_moved(movement)
+            if movement.stopped:
+                gaze.learn(before, view, fit.motion)
+        else:
+            answered = self._joints_moved(before, view.pose) or (
+                self.has_followed and not view.pose
+            )
+            gaze.wrong_ways += gaze.wrong_ways > 0
+        goal, counts = gaze.goal, movement.counts and fit.found and gaze.in_flight
+        self._movement, self._stream.hurried = None, False
+        gaze.settle(view, fit.motion)
+        if view is not before:
+            self._tracker.turn_to(view, fit.motion)
+        if gaze.wrong_ways >= MOST_WRONG_WAYS:
             self._state.head = "wrong way"
         elif answered:
             self._state.head, self.has_followed, self._unanswered = "following", True, 0
         elif counts:
-            self._unanswered += 1
-            with_joints = TRIES_WITH_JOINTS if self._feed.frame.pose else TRIES_BLIND
-            if self._unanswered >= (TRIES_IF_FOLLOWED if self.has_followed else with_joints):
-                self._state.head = "not responding"
+            self._note_refusal(goal)
+
+    def _note_refusal(self, goal: Pose) -> None:
+        pose, self._unanswered = self._gaze.pose, self._unanswered + 1
+        if (
+            self._unanswered == 1
+            and self._refused
+            and math.dist(self._refused[0], pose) < 2 * TELLING
+        ):
+            # Refused twice in one place, with an answer in between: a joint is at its limit.
+            self._gaze.limit_reach(goal)
+            self._refused, self._unanswered = None, 0
+            return
+        if self._unanswered % 2:
+            self._refused, self._must_back_off = (pose, goal), True
+        with_joints = TRIES_WITH_JOINTS if self._stream.frame.pose else TRIES_BLIND
+        if self._unanswered >= (TRIES_IF_FOLLOWED if self.has_followed else with_joints):
+            self._state.head, self._gave_up_at = "not responding", self._stream.now
+
+    def _has_moved(self, movement: _Movement) -> bool:
+        before, view = self._tracker.view, movement.view
+        if (
+            before.pose
+            and view.pose
+            and math.dist(before.pose, view.pose) < 1e-4
+            and view.motion == "moving"
+        ):
+            return False
+        return abs(self._gaze.progress(movement.fit.motion)) > LEAST_PROGRESS or self._joints_moved(
+            before, view.pose
+        )
+
+    @staticmethod
+    def _joints_moved(before: View, pose: Pose | None) -> bool:
+        return bool(before.pose and pose and math.dist(before.pose, pose) > TELLING)

@@ -12,6 +12,7 @@ import numpy as np
 from tqdm import tqdm
 
 from gaze_reader.arrays import Floats
+from gaze_reader.belief.cell_reader import CellLineReader
 from gaze_reader.language.lexicon import ITALIAN_VERBS, Lexicon, load_lexicon
 from gaze_reader.language.lexicon_prefixes import ceiling
 from gaze_reader.language.map_fixed import FixedMap
@@ -22,7 +23,6 @@ from gaze_reader.planning.evaluation import evaluate, letters_fixated, read_symb
 from gaze_reader.planning.letters import LetterPlanner
 from gaze_reader.planning.optimal import OptimalPlanner
 from gaze_reader.planning.skipping import MapPlanner, PrefixPlanner
-from gaze_reader.reading.cell_reader import CellLineReader
 from gaze_reader.reading.options import ReadingOptions
 from gaze_reader.reading.reader import Reader
 from gaze_reader.study import ferro_figures as figures

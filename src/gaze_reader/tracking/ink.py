@@ -1,4 +1,4 @@
-"""Follow print from one picture to another, and tell where two pictures of it differ.
+"""Follow print from one picture to another.
 
 All of it works on ink: grey levels less their local mean, so that shading does not count.
 """
@@ -7,12 +7,11 @@ import cv2
 import numpy as np
 
 from gaze_reader.arrays import Floats, Image, Points
+from gaze_reader.geometry.camera import Camera, flattened
 
-MOST_CORNERS, LEAST_CORNERS_IN_TEXT = 150, 30
+MOST_CORNERS = 150
 WINDOW = 17
 LEAST_MATCHES = 8
-# A pixel has changed once its ink is past this many times the strongest ink beside its old place.
-SLACK = 1.4
 
 
 def ink(grey: Image) -> Floats:
@@ -31,33 +30,28 @@ def as_bytes(ink: Floats) -> Image:
     return cv2.convertScaleAbs(np.maximum(ink * (110 / max(strength(ink), 1.0)) + 128, 0))
 
 
-def follow(before: Image, after: Image, known: Image, text: Image) -> tuple[Points, Points, int]:
-    """Pairs of points that moved a little, and how many were tried; in `text` if it has enough."""
+def follow(before: Image, after: Image, known: Image) -> tuple[Points, Points, int]:
+    """Pairs of points that moved a little, and how many were tried."""
     known = cv2.erode(known, np.ones((WINDOW, WINDOW), np.uint8), borderValue=0)
-    corners = _corners(before, known & text)
-    if len(corners) < LEAST_CORNERS_IN_TEXT:
-        corners = _corners(before, known)
-    if not len(corners):
-        return corners, corners, 0
+    points = corners(before, known, MOST_CORNERS)
+    if not len(points):
+        return points, points, 0
     moved, found, error = cv2.calcOpticalFlowPyrLK(
-        before, after, corners, corners.copy(), winSize=(WINDOW, WINDOW), maxLevel=2
+        before, after, points, points.copy(), winSize=(WINDOW, WINDOW), maxLevel=2
     )
-    x, y = corners.T.astype(int)
+    x, y = points.T.astype(int)
     contrast = cv2.blur(cv2.absdiff(before, np.full_like(before, 128)), (WINDOW, WINDOW))[y, x]
     alike = (found.ravel() > 0) & (error.ravel() < 0.7 * contrast)
-    return corners[alike], moved[alike], len(corners)
+    return points[alike], moved[alike], len(points)
 
 
-def _corners(image: Image, mask: Image) -> Points:
-    x, y, width, height = cv2.boundingRect(mask)
-    if min(width, height) < 4:
-        return np.empty((0, 2), np.float32)
-    part = np.s_[y : y + height, x : x + width]
+def corners(
+    image: Image, mask: Image | None, most: int, apart: int = 5, quality: float = 0.08
+) -> Points:
     # Half the resolution finds the same corners in a quarter of the time.
-    small = cv2.pyrDown(image[part])
-    found = cv2.goodFeaturesToTrack(small, MOST_CORNERS, 0.08, 5, mask=mask[part][::2, ::2].copy())
-    corners = np.empty((0, 2)) if found is None else 2 * found.reshape(-1, 2) + (x, y)
-    return corners.astype(np.float32)
+    mask = None if mask is None else mask[::2, ::2].copy()
+    found = cv2.goodFeaturesToTrack(cv2.pyrDown(image), most, quality, apart, mask=mask)
+    return np.empty((0, 2), np.float32) if found is None else 2 * found.reshape(-1, 2)
 
 
 Features = tuple[Points, Image | None]
@@ -104,15 +98,18 @@ def fit_homography(before: Points, after: Points, tolerance: float) -> tuple[Flo
     return _shift(destination) @ centred @ _shift(-origin), len(x)
 
 
+def fit_motion(
+    camera: Camera, before: Points, after: Points, tolerance: float
+) -> tuple[Floats, int]:
+    """The same for a camera's pixels, as a homography of its rays."""
+    planes = flattened(camera.rays(before)), flattened(camera.rays(after))
+    motion, agreeing = fit_homography(*planes, tolerance / camera.fx)
+    volume = np.linalg.det(motion)
+    # No camera sees a page mirrored, or squeezed to a sliver.
+    if volume <= 0 or np.linalg.cond(motion[:2, :2]) > 3:
+        return np.eye(3), 0
+    return motion / np.cbrt(volume), agreeing
+
+
 def _shift(offset: Points) -> Floats:
     return np.array([[1, 0, offset[0]], [0, 1, offset[1]], [0, 0, 1]])
-
-
-def differences(before: Floats, after: Floats, floor: float) -> Image:
-    """Where ink came or went, allowing for a pixel of misalignment and some blur."""
-    around = np.ones((3, 3), np.uint8)
-    excess = np.zeros_like(before)
-    for one, other in ((before, after), (after, before)):
-        excess = cv2.max(excess, one - SLACK * np.maximum(cv2.dilate(other, around), 0))
-        excess = cv2.max(excess, SLACK * np.minimum(cv2.erode(other, around), 0) - one)
-    return (cv2.blur(excess, (3, 3)) > floor).astype(np.uint8)

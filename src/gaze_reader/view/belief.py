@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from gaze_reader.belief.line import SURE
+from gaze_reader.belief.steps import LineReader
 from gaze_reader.language.context_tokens import tokens_of
 from gaze_reader.language.lexical_map import LexicalMap
 from gaze_reader.reading.events import Word
-from gaze_reader.reading.line_reader import LineReader
-from gaze_reader.reading.repeats import SURE
 
 MOST_WORDS, MOST_CANDIDATES, MOST_MAP_SIDE = 1000, 5, 80
 

@@ -1,0 +1,1 @@
+"""What a word and a line say, from glances and fixations."""

@@ -1,0 +1,116 @@
+"""When a track's reading is final, and what is new in it since it was last reported."""
+
+from difflib import SequenceMatcher
+from statistics import fmean
+from typing import NamedTuple
+
+from gaze_reader.belief.line import SURE, WordEstimate, letters
+from gaze_reader.tracking.track import Told, Track
+
+# A moving text is waited for until it has not come nearer or further into view for this long.
+ARRIVAL_SECONDS = 0.7
+LONGEST_WAIT = 10.0
+# Sure words wait less long: for a view that has stopped improving, and in all.
+STEADY_SECONDS, SURE_SECONDS = 0.3, 1.5
+LEAST_MOVING = 0.4
+MISSING_SECONDS = 0.5
+# A line that only moving frames have shown is withheld below this confidence; less if two agree.
+GUESSWORK, CONFIRMED_GUESSWORK = 0.75, 0.4
+# A line that reads otherwise in a view this much poorer has not been shown to have changed.
+POORER = 0.75
+
+
+class News(NamedTuple):
+    """`words` are to be reported, and the line then stands as `told`. A `revision` replaces it."""
+
+    words: list[WordEstimate]
+    told: list[Told]
+    revision: bool = False
+
+
+def is_final(track: Track, now: float) -> bool:
+    """Whether a later frame is not worth waiting for: the track is sure, or has had its chance."""
+    if track.missing_since is not None:
+        return now - track.missing_since > MISSING_SECONDS
+    if not track.in_view or track.motion == "still":
+        return True
+    words = track.belief.words
+    if track.motion == "moving" and not track.unread and track.is_leaving:
+        return True
+    if track.is_settled and not any(track.open) and not any(word.is_small for word in words):
+        if track.motion == "unknown" and not track.told:
+            return True
+        steady = now - track.improved_at > STEADY_SECONDS or now - track.born_at > SURE_SECONDS
+        if steady and (track.was_read_still or all(word.witnesses > 1 for word in words)):
+            return True
+    stalled = track.motion == "moving" and now - track.improved_at > ARRIVAL_SECONDS
+    return stalled or now - track.born_at > LONGEST_WAIT and not track.told
+
+
+def news_of(track: Track) -> News:
+    words, told = _credible(track), track.told
+    fresh = [Told(word.text, word.confidence, word.place) for word in words]
+    if not told or not words:
+        return News(words, fresh or told)
+    if [word.text for word in words] == [word.text for word in told]:
+        return News([], fresh)
+    if track.change and _is_rewritten(track, words):
+        return News(words, fresh, revision=True)
+    reported, merged = [], []
+    keys = ([letters([word.text]) for word in run] for run in (told, words))
+    for kind, old_start, old_end, start, end in SequenceMatcher(None, *keys, False).get_opcodes():
+        old, new = told[old_start:old_end], words[start:end]
+        if kind == "insert" and not (
+            track.change and _least(new) < (0.5 if track.was_read_still else SURE)
+        ):
+            reported, merged = reported + new, merged + fresh[start:end]
+        elif kind in ("equal", "replace") and not track.change and _corrects(new, old):
+            known = letters(word.text for word in old)
+            reported += [
+                word for word in new if kind == "replace" and letters([word.text]) not in known
+            ]
+            merged += fresh[start:end]
+        else:
+            merged += old
+    return News(reported, merged)
+
+
+def _credible(track: Track) -> list[WordEstimate]:
+    words = track.belief.legible
+    if not words or track.was_read_still:
+        return words
+    words = [word for word in words if word.confidence >= LEAST_MOVING]
+    if not words:
+        return []
+    confidence = fmean(word.confidence for word in words for _ in word.text)
+    confirmed = max(word.witnesses for word in words) > 1
+    vanished = track.missing_since is not None and track.in_view and track.motion == "moving"
+    if not confirmed and (vanished or len(letters(word.text for word in words)) < 3):
+        return []
+    return words if confidence >= (CONFIRMED_GUESSWORK if confirmed else GUESSWORK) else []
+
+
+def _is_rewritten(track: Track, words: list[WordEstimate]) -> bool:
+    """Whether changed pixels and other words are other print, and not blur or a hand in front."""
+    now, then = (letters(word.text for word in run) for run in (words, track.told))
+    if track.change == "covered" or track.is_cut:
+        remnants = sum(len(part) for word in words if (part := letters([word.text]))[1:-1] in then)
+        if remnants > len(now) / 2 or then in now:
+            return False
+    likeness = SequenceMatcher(None, now, then, False).ratio()
+    if likeness > 0.4 and track.scanned_quality < POORER * track.told_quality:
+        return False
+    changed = [word for word in words if word.text not in (old.text for old in track.told)]
+    if track.motion == "still" and track.was_read_still:
+        return likeness < 0.4 or _least(changed) > 0.5
+    return _least(changed) >= SURE and (likeness < 0.4 or all(word.witnesses > 1 for word in words))
+
+
+def _corrects(new: list[WordEstimate], old: list[Told]) -> bool:
+    """Whether more views of the same print have made another reading the better one."""
+    differs = [word.text for word in new] != [word.text for word in old]
+    return differs and _least(new) >= SURE
+
+
+def _least(words: list[WordEstimate]) -> float:
+    return min((word.confidence for word in words), default=1.0)

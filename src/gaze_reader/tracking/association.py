@@ -1,0 +1,149 @@
+"""Which detections are which tracks."""
+
+import math
+from difflib import SequenceMatcher
+
+import numpy as np
+
+from gaze_reader.belief.line import SURE, Interval, letters
+from gaze_reader.geometry.kinematics import angle_between
+from gaze_reader.geometry.lines import TextLine
+from gaze_reader.tracking.track import Track
+from gaze_reader.tracking.view import View
+
+# Two bands are one line if their spines are this many heights apart, and their heights alike.
+SAME_ROW, HEIGHT_RATIO = 0.4, 1.7
+LEAST_SHARED, MOSTLY = 0.25, 0.6
+# In heights. A settled track keeps its shape unless a detection goes this much further.
+LEAST_EXTENSION = 0.7
+# How alike two readings of one line are, when either is in doubt.
+SAME_TEXT = 0.75
+# In heights: how far off a lost track may be, besides its drift.
+NEARBY = 2.0
+
+
+def associate(
+    tracks: list[Track], detections: list[TextLine], merged: list[Track]
+) -> tuple[dict[Track, list[TextLine]], list[TextLine]]:
+    """The detections on each track that has any, and those on none.
+
+    Tracks that one detection spans are merged into the first of them, and taken out of `tracks`.
+    """
+    placed = [track for track in tracks if track.placement and not track.retired]
+    boxes = np.array([_box(track.placement.line) for track in placed if track.placement])
+    matches: dict[Track, list[TextLine]] = {}
+    strays = []
+    for line in sorted(detections, key=lambda line: -line.length) if placed else detections:
+        box = _box(line)
+        touching = (
+            (boxes[:, :2] < box[2:]) & (boxes[:, 2:] > box[:2]) if placed else np.empty((0, 2))
+        )
+        near = [placed[i] for i in np.flatnonzero(touching.all(axis=1)) if placed[i] in tracks]
+        same = [track for track in near if _is_on(track, line)]
+        if same:
+            first, *others = sorted(same, key=lambda track: (not track.told, track.born_at))
+            for other in others:
+                matches.setdefault(first, []).extend(matches.pop(other, []))
+                first.absorb(other)
+                tracks.remove(other)
+                merged.append(other)
+            matches.setdefault(first, []).append(line)
+        elif not _is_covered(line, [track for track in near if track.is_present and track.trusted]):
+            strays.append(line)
+    return matches, strays
+
+
+def refit(track: Track, lines: list[TextLine], view: View) -> list[TextLine]:
+    """Give a track the shape of its detections. Returns those that turn out to be other lines."""
+    assert track.placement
+    first, *others = sorted(lines, key=lambda line: -line.length)
+    kept, (start, end), slack = track.trusted, track.placement.visible, track.height
+    unseen = [place for place in track.extent if not start + slack < place < end - slack]
+    if unseen:
+        kept = _hull([*unseen, *(kept or ())])
+    found = _places(track, first, view)
+    known = (
+        kept
+        and kept[0]
+        < found[0] + LEAST_EXTENSION * slack
+        < found[1]
+        < kept[1] + LEAST_EXTENSION * slack
+    )
+    if not (known and track.is_settled and not any(track.open)):
+        track.reshape(first, view, kept)
+    strays = []
+    for line in others:
+        if _is_on(track, line):
+            track.reshape(line, view, track.extent)
+        else:
+            strays.append(line)
+    track.score = max(first.score, (track.score + first.score) / 2)
+    return strays
+
+
+def found_again(track: Track, tracks: list[Track], view: View) -> Track | None:
+    """The reported track, lost in some movement, that a new one is by its place and its text."""
+    words = track.belief.legible
+    text, middle = letters(word.text for word in words), track.probes.mean(axis=0)
+    field = view.camera.width / view.camera.fx
+    candidates = []
+    for old in tracks:
+        is_lost = old.seen_at < track.seen_at or (
+            old.change and letters(w.text for w in old.belief.legible) != text
+        )
+        if not (text and old.told and old.is_adrift and is_lost) or old is track:
+            continue
+        distance = min(angle_between(middle, probe) for probe in old.probes)
+        if distance > min(NEARBY * track.angular_height + old.drift, field):
+            continue
+        if abs(math.log(old.angular_height / track.angular_height)) > math.log(HEIGHT_RATIO):
+            continue
+        before = letters(word.text for word in old.told)
+        doubted = min(word.confidence for word in (*words, *old.told)) < SURE
+        is_part = min(len(text), len(before)) > 3 and (text in before or before in text)
+        if text == before or (not text.isdigit() and (is_part or doubted and _alike(text, before))):
+            candidates.append((text != before, distance, old))
+    return min(candidates, key=lambda each: each[:2])[2] if candidates else None
+
+
+def _alike(text: str, other: str) -> bool:
+    return SequenceMatcher(None, text, other, autojunk=False).ratio() >= SAME_TEXT
+
+
+def _places(track: Track, line: TextLine, view: View) -> Interval:
+    return _hull(track.places_of(line.spine[[0, -1]], view).tolist())
+
+
+def _hull(places: list[float]) -> Interval:
+    return min(places), max(places)
+
+
+def _box(line: TextLine) -> np.ndarray:
+    return np.r_[line.spine.min(axis=0) - line.height / 2, line.spine.max(axis=0) + line.height / 2]
+
+
+def _is_on(track: Track, line: TextLine) -> bool:
+    if track.placement is None:
+        return False
+    shorter, longer = sorted((track.placement.line, line), key=lambda each: each.length)
+    along, apart = longer.offsets(shorter.at(np.linspace(0.05, 0.95, 12) * shorter.length))
+    shared = (along > 0) & (along < longer.length)
+    if not shared.any() or (
+        shared.mean() < LEAST_SHARED and shared.mean() * shorter.length < shorter.height
+    ):
+        return False
+    heights = np.interp(along[shared], longer.knots, longer.heights).mean(), shorter.height
+    level = np.mean(apart[shared] < SAME_ROW * min(heights)) > MOSTLY
+    return bool(level and abs(math.log(heights[0] / heights[1])) < math.log(HEIGHT_RATIO))
+
+
+def _is_covered(line: TextLine, tracks: list[Track]) -> bool:
+    """Whether a detection is lines that are known, run together or broken up."""
+    points = np.vstack(
+        [line.at(np.linspace(0.1, 0.9, 7) * line.length, side) for side in (-0.2, 0, 0.2)]
+    )
+    covered = np.zeros(len(points), bool)
+    for known in (track.placement.line for track in tracks if track.placement):
+        along, apart = known.offsets(points)
+        covered |= (along > 0) & (along < known.length) & (apart < known.height / 2)
+    return bool(covered.mean() > MOSTLY)

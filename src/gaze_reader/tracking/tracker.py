@@ -1,0 +1,465 @@
+"""Keeps a list of tracks up to date: follow, compare, detect, associate, drop."""
+
+from collections import Counter
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from gaze_reader.arrays import Floats, Image
+from gaze_reader.detection.detector import Detector, coarse_scale
+from gaze_reader.tracking.appearance import RELATED, Comparison, compare
+from gaze_reader.tracking.association import associate, refit
+from gaze_reader.tracking.flow import Flow, explains_more
+from gaze_reader.tracking.layout import Row, lay_out
+from gaze_reader.tracking.panorama import Panorama, sample_rays
+from gaze_reader.tracking.registration import CONVINCING, register
+from gaze_reader.tracking.search import Box, boxes_around, close_scale, search
+from gaze_reader.geometry.kinematics import angle_between
+from gaze_reader.geometry.lines import TextLine
+from gaze_reader.tracking.stream import SLIDE_SECONDS, Stream
+from gaze_reader.tracking.track import Track
+from gaze_reader.tracking.view import WORKING_SIDE, View
+
+# Seconds between inspections of a moving picture: with text in doubt, and with none.
+EAGER, RELAXED = 0.12, 0.25
+# Seconds between searches of all that has changed. They grow while the searches find nothing new.
+LEAST_PAUSE, MOST_PAUSE = 0.2, 0.8
+# In working pixels: the movement that calls for a search, and the step that skips no frame.
+SEARCH_SHIFT, HURRY_SHIFT = 100.0, 10.0
+# Below this share of points that agree, the picture has jumped or been replaced.
+COHERENT = 0.25
+NEW_GROUND = 0.02
+# Moving print that correlates this well with its own pixels is there, detected or not.
+ALIKE = 0.9
+WELL_ALIGNED = 0.75
+LONGEST_SMEAR = 0.6
+MOST_RELOCATIONS = 2
+# Following is off by this share of the way, and by more where few points agree.
+LEAST_DRIFT = 0.05
+LINES_IN_A_BLOT = 4.0
+# A close search is so many heights thick, to take in the lines above and below.
+NEIGHBOURS, PAST_AN_OPEN_END = 2.5, 10.0
+# What the detector misses at one scale it may find at another, so moving views take turns.
+ZOOMS = (1.0, 1.35, 0.85)
+# In heights.
+LEAST_CLOSE_LENGTH = 1.5
+# A page has been replaced if this share of its print in view has, in this many lines.
+MOSTLY, SEVERAL_LINES = 0.6, 3
+# How long a track is kept that is missing, or that a movement has carried out of view.
+MEMORY_SECONDS, DRIFT_SECONDS = 5.0, 20.0
+UNTOLD_SECONDS = 1.5
+
+
+class Tracker:
+    """`view` is the newest, and `inspections` counts the views that tracks were placed in."""
+
+    view: View
+
+    def __init__(self, detector: Detector, roll: float, has_head: bool) -> None:
+        self._detector, self._roll, self._has_head = detector, roll, has_head
+        self.tracks: list[Track] = []
+        self.merged: list[Track] = []
+        self.panorama = Panorama()
+        self.inspections = self.detections = self.pages = 0
+        self._inspected_at = self._sharp_at = 0.0
+        self._searches = 0
+        self._inspected: View
+        self._searched: View
+        self._pause, self._shift, self._exposures = LEAST_PAUSE, 0.0, 1
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        near = [t for t in self.tracks if t.in_view or t.awaits_report or not t.is_adrift]
+        blocks = {track.block for track in near} - {None}
+        tracks = [t for t in self.tracks if not t.retired and (t in near or t.block in blocks)]
+        return lay_out(tracks, self._roll)
+
+    def update(self, stream: Stream) -> None:
+        """Take in the stream's newest frame, if it shows anything new."""
+        if not stream.exposure or (self.inspections and self._is_behind(stream)):
+            stream.expose()
+        assert stream.exposure
+        if stream.is_exposing:
+            return
+        view = stream.exposure.view
+        if not self.inspections:
+            self.begin(view)
+        elif view is not self.view:
+            self._follow(view, stream)
+            if self._is_due(view) or stream.ended:
+                self._inspect(view)
+        elif view.exposures > self._exposures:
+            self._inspect(view)
+        elif view.motion == "unknown" and (stream.motion == "still" or stream.ended):
+            view.motion = "still"
+            for track in self.tracks:
+                track.motion, track.was_read_still = (
+                    "still",
+                    track.was_read_still or track.scanned is not None and track.motion == "unknown",
+                )
+
+    def begin(self, view: View) -> None:
+        """Start from `view`. Tracks from before it can be found again only by their text."""
+        self.tracks = [track for track in self.tracks if track.told]
+        for track in self.tracks:
+            track.lose(view.now)
+            track.retired, track.is_adrift, track.patches = True, True, []
+        self.view = self._inspected = self._searched = view
+        self.panorama = Panorama()
+        self._inspect(view, everywhere=True)
+
+    def turn_to(self, view: View, motion: Floats) -> None:
+        """Go on from a view that a head has turned to."""
+        self._move(view, motion)
+        new_ground = 1 - self.panorama.seen(sample_rays(view.camera)).mean()
+        self._inspect(view, everywhere=new_ground > NEW_GROUND, turned=True)
+
+    def _is_behind(self, stream: Stream) -> bool:
+        if stream.is_exposing or not stream.exposure or stream.exposure.view is not self.view:
+            return False
+        stopped = self.view.motion == "moving" and (stream.motion == "still" or stream.ended)
+        waiting = self.view.motion == "moving" and stream.now - self._inspected_at > EAGER
+        waiting = waiting and any(
+            (t.is_wanted or t.missing_since == self._inspected_at) and t.motion == "moving"
+            for t in self.tracks
+        )
+        return stream.changed_at > self.view.now or stopped or waiting
+
+    def _is_due(self, view: View) -> bool:
+        eager = any(
+            track.is_wanted or track.missing_since == self._inspected_at for track in self.tracks
+        )
+        waited = view.now - self._inspected_at
+        return view.motion != "moving" or waited > (EAGER if eager else RELAXED) - 0.01
+
+    def _follow(self, view: View, stream: Stream) -> None:
+        """Carry each track along with the pixels around it."""
+        before = self.view
+        if view.image.shape[:2] != before.image.shape[:2]:
+            view.motion = "unknown"
+            self._move(view, np.eye(3))
+            return
+        shown = [track for track in self.tracks if track.in_view and not track.retired]
+        flow = Flow(before, view, np.vstack([np.empty((0, 3)), *(t.probes for t in shown)]))
+        self._shift += flow.shift
+        stream.hurried = flow.shift / max(view.now - before.now, 1e-3) > HURRY_SHIFT / 0.04
+        if view.motion == "moving" and flow.share >= COHERENT:
+            # What hides a track moves otherwise than the track does.
+            local = {
+                t: flow.motion_at(t.probes, 1.5 * t.angular_height) for t in shown if t.is_present
+            }
+            for track, own in local.items():
+                ray = track.probes[0]
+                track.own_step = angle_between(own @ ray, flow.motion @ ray)
+            self._move(view, flow.motion, local)
+        else:
+            motion = flow.motion
+            if flow.share < CONVINCING and any(track.belief.legible for track in shown):
+                motion = register(view, Panorama([before.key]), [np.eye(3)]).motion
+            # Words that shift on a display are no movement of the camera.
+            explains = explains_more(motion, before, view)
+            self._move(view, motion if explains else np.eye(3))
+            if stream.interval > SLIDE_SECONDS and not explains:
+                view.motion = "still"
+        if view.motion == "moving":
+            doubt = LEAST_DRIFT + 1 - min(flow.share / CONVINCING, 1)
+            step = flow.shift if flow.share >= COHERENT else SEARCH_SHIFT
+            for track in self.tracks:
+                track.is_adrift = True
+                track.drift += doubt * step / view.small_camera.fx + track.own_step * (
+                    1 if not track.is_present else 0.3
+                )
+
+    def _move(self, view: View, motion: Floats, local: dict[Track, Floats] | None = None) -> None:
+        self.view = view
+        self.panorama.move(motion)
+        for track in self.tracks:
+            track.move((local or {}).get(track, motion))
+
+    def _inspect(self, view: View, everywhere: bool = False, turned: bool = False) -> None:
+        """Place the tracks in a view, check their pixels, and look for new text."""
+        changed = (
+            None if everywhere or turned else view.thumbnail.changes(self._inspected.thumbnail)
+        )
+        averaged = view is self._inspected and not everywhere
+        differing = self._check(view, None if averaged else changed, turned)
+        if self._is_smeared(differing, view):
+            for track in self.tracks:
+                track.placement = None
+            self._inspected_at = view.now
+            return
+        self._sharp_at = view.now
+        lost = [
+            t
+            for t in differing
+            if t.is_adrift and differing[t].likeness < ALIKE and t.drift > t.angular_height / 2
+        ]
+        if self._relocate(lost, view):
+            differing = self._check(view, None, turned)
+        replaced = view.motion != "moving" and self._retire_if_replaced(differing, view)
+        for track, comparison in differing.items():
+            track.lose(view.now, comparison.covered)
+        shaped: set[Track] = set()
+        if view.motion == "moving" and not (everywhere or turned):
+            again = [t for t in self.tracks if t.is_wanted and t.motion == "moving"]
+            again = [t for t in again if t.may_gain_from(view) or any(t.open)]
+            shaped = self.search_closely(
+                again + [t for t in differing if t.told and t.missing_since != view.now]
+            )
+            for track in again:
+                track.misses += track not in shaped
+        if everywhere or replaced or averaged:
+            self._search(view, None, shaped)
+        elif turned or self._is_search_due(view):
+            wanted = _painted(
+                view, [t for t in self.tracks if t in differing or (turned and t.is_wanted)]
+            )
+            if not turned:
+                wanted |= view.thumbnail.changes(self._searched.thumbnail)
+                self._searched, self._shift = view, 0.0
+                self._pause = min(1.5 * self._pause, self._longest_pause())
+            self._search(view, wanted, shaped)
+        for track, comparison in differing.items():
+            if (
+                comparison.likeness > ALIKE
+                and view.motion == "moving"
+                and track.missing_since == view.now
+            ):
+                track.missing_since = None
+        self._note(view)
+
+    def search_closely(self, tracks: list[Track], lines_inside: float = 1.0) -> set[Track]:
+        """Detect around some tracks, at a scale that suits print so many times lower than theirs."""
+        view = self.view
+        heights = [track.placement.line.height for track in tracks if track.placement]
+        if not heights:
+            return set()
+        scale = close_scale(min(heights) / lines_inside, view.image.shape)
+        boxes = boxes_around(
+            _painted(
+                view, tracks, *((1.0,) if lines_inside > 1 else (NEIGHBOURS, PAST_AN_OPEN_END))
+            ),
+            view.image.shape,
+            scale,
+        )
+        # In a crop, the detector takes more things for one large letter than it does in the view.
+        return self._take_in(self._detect(boxes, scale), set(), least_length=LEAST_CLOSE_LENGTH)
+
+    def search_inside(self, blot: Track) -> None:
+        """From afar, the detector takes a small sign for one letter."""
+        before = set(self.tracks)
+        self.search_closely([blot], LINES_IN_A_BLOT)
+        blot.searched_quality = blot.quality(self.view)
+        for track in self.tracks:
+            if track not in before:
+                track.motion = blot.motion
+                track.note_sighting(self.view)
+        self.__dict__.pop("rows", None)
+
+    def _search(self, view: View, wanted: Image | None, shaped: set[Track]) -> None:
+        if wanted is None or wanted.any():
+            scale = coarse_scale(view.image.shape)
+            boxes = None if wanted is None else boxes_around(wanted, view.image.shape, scale)
+            self._searches += view.motion == "moving"
+            zoom = (
+                ZOOMS[self._searches % len(ZOOMS)]
+                if view.motion == "moving" and self._pause < self._longest_pause()
+                else 1.0
+            )
+            self._take_in(self._detect(boxes, None, zoom), shaped)
+
+    def _detect(
+        self, boxes: list[Box] | None, scale: float | None, zoom: float = 1.0
+    ) -> list[TextLine]:
+        self.detections += 1
+        return search(self._detector, self.view.image, boxes, self._roll, scale, zoom)
+
+    def _longest_pause(self) -> float:
+        """Searches cost by the image's size, and matter less while there is text in view."""
+        has_text = any(track.told and track.in_view and track.is_present for track in self.tracks)
+        return MOST_PAUSE * min(self.view.size.max() / WORKING_SIDE, 1) * (1 if has_text else 0.6)
+
+    def _is_search_due(self, view: View) -> bool:
+        if any(t.belief.legible and t.born_at >= self._searched.now for t in self.tracks):
+            self._pause = LEAST_PAUSE
+        waited = view.now - self._searched.now
+        hurried = self._shift > SEARCH_SHIFT and waited > LEAST_PAUSE
+        return view.motion != "moving" or hurried or waited > self._pause
+
+    def _check(self, view: View, changed: Image | None, turned: bool) -> dict[Track, Comparison]:
+        """Align each track with its print. Returns those whose print is no longer what it was."""
+        differing, self._smeared = {}, []
+        for track in self.tracks:
+            track.place(view)
+            track.in_view = track.placement is not None
+            if track.placement is None:
+                continue
+            touched = (
+                changed is None
+                or track.missing_since is not None
+                or bool((_painted(view, [track], 1.0) & changed).any())
+            )
+            track.motion = view.motion if touched else "still"
+            if (
+                not touched
+                or (track.is_clutter and view.motion == "moving")
+                or (comparison := compare(track, track.placement)) is None
+            ):
+                continue
+            self._smeared += [comparison.is_smeared] * bool(
+                track.belief.legible and track.is_present
+            )
+            stays = comparison.differs and (track.retired or view.is_sudden)
+            if comparison.likeness > WELL_ALIGNED and not stays:
+                track.move(comparison.correction)
+                track.place(view)
+            if comparison.likeness > RELATED / 2:
+                track.sharpness = comparison.sharpness
+            # Words that are not yet reported gain more from every view than a small change costs.
+            lenient = (turned and not track.is_all_in_view) or (
+                not track.told and view.motion == "moving"
+            )
+            if comparison.likeness < RELATED or (
+                comparison.differs and not (lenient and track.is_present)
+            ):
+                differing[track] = comparison
+            else:
+                track.missing_since, track.retired = None, False
+                if comparison.likeness > ALIKE:
+                    track.confirm(view)
+        return differing
+
+    def _is_smeared(self, differing: dict[Track, Comparison], view: View) -> bool:
+        """Whether a quick movement has blurred the view, so that it is better passed over."""
+        may_wait = (
+            view.motion == "moving"
+            and view.now - self._sharp_at < LONGEST_SMEAR
+            and not view.is_last
+        )
+        return may_wait and sum(self._smeared) > len(self._smeared) / 2
+
+    def _relocate(self, lost: list[Track], view: View) -> bool:
+        """After a jolt, find tracks again through the last views that showed them well."""
+        fixes = Counter(t.fix.view for t in lost if t.fix and t.belief.legible and t.searches < 3)
+        corrections = {}
+        for key, _ in fixes.most_common(MOST_RELOCATIONS):
+            own = {t: t.fix for t in self.tracks if t.fix and t.fix.view is key}
+            first = next(track for track in lost if track in own)
+            expected = first.warp @ np.linalg.inv(own[first].warp)
+            fit = register(view, Panorama([key]), [expected])
+            for track, fix in own.items():
+                track.searches += 1
+                if fit.found and (track in lost or not track.in_view):
+                    corrections[track] = fit.motion @ fix.warp @ np.linalg.inv(track.warp)
+        if corrections:
+            usual = next(iter(corrections.values()))
+            for track in self.tracks:
+                if track in corrections or track in lost or track.is_clutter:
+                    track.move(corrections.get(track, usual))
+        return bool(corrections)
+
+    def _retire_if_replaced(self, differing: dict[Track, Comparison], view: View) -> bool:
+        """When a page is replaced, its tracks out of view are in doubt too."""
+        shown = [t for t in self.tracks if t.in_view and t.is_present and t.belief.legible]
+        other = [t for t in shown if t in differing and differing[t].likeness < RELATED]
+        if sum(len(t.belief.legible) for t in other) <= MOSTLY * sum(
+            len(t.belief.legible) for t in shown
+        ):
+            return False
+        for track in self.tracks:
+            if not track.in_view or (track in differing and len(other) >= SEVERAL_LINES):
+                track.retired = True
+            if not track.in_view and not track.is_adrift:
+                track.doubted_at = view.now
+        self.panorama, self.pages = Panorama(), self.pages + 1
+        return True
+
+    def _take_in(
+        self, lines: list[TextLine], shaped: set[Track], least_length: float = 0.0
+    ) -> set[Track]:
+        """Returns the tracks that were detected. Those that are `shaped` already stay as they are."""
+        view = self.view
+        matches, strays = associate(self.tracks, lines, self.merged)
+        for track, own in matches.items():
+            # In a moving picture, one odd frame is no change.
+            if track not in shaped and not (
+                track.missing_since == view.now and view.motion == "moving" and track.told
+            ):
+                if track.missing_since is not None:
+                    track.renew(view.now)
+                strays += refit(track, own, view)
+                track.detections += 1
+                track.confirm(view)
+        new = [Track(line, view) for line in strays if line.length > least_length * line.height]
+        if least_length:
+            # From nearer by, a line may turn out to be two, or a part of another.
+            found = [*matches, *new]
+            unconfirmed = [
+                t
+                for t in self.tracks
+                if t.placement and t.belief.words and not t.told and t not in matches
+            ]
+            self.tracks = [
+                t
+                for t in self.tracks
+                if t not in unconfirmed
+                or not any(
+                    t.lies_on(f) and f.angular_height < 1.5 * t.angular_height for f in found
+                )
+            ]
+        self.tracks += new
+        return {*matches, *new}
+
+    def _note(self, view: View) -> None:
+        self._inspected, self._inspected_at, self._exposures = view, view.now, view.exposures
+        self.inspections += 1
+        self.__dict__.pop("rows", None)
+        self.tracks = [track for track in self.tracks if not _is_forgotten(track, view.now)]
+        shown = [track for track in self.tracks if track.placement and track.is_present]
+        for track in shown:
+            track.note_sighting(view)
+        if not view.is_last:
+            view.thumbnail.attend_to(_painted(view, shown))
+            if self._has_head:
+                self.panorama.add(view)
+
+    def drop(self, track: Track) -> None:
+        self.tracks.remove(track)
+        self.__dict__.pop("rows", None)
+
+
+def _is_forgotten(track: Track, now: float) -> bool:
+    if track.missing_since is not None:
+        return (
+            now - track.missing_since > (MEMORY_SECONDS if track.told else UNTOLD_SECONDS)
+            and not track.awaits_report
+        )
+    if track.misses > track.detections + 1 and track.block is None and not track.belief.legible:
+        return True
+    if not track.in_view and track.is_adrift:
+        behind = track.probes[:, 2].min() <= 0 or np.linalg.cond(track.warp) > 1e3
+        return (
+            behind
+            or now - track.seen_at > (DRIFT_SECONDS if track.told else UNTOLD_SECONDS)
+            and not track.awaits_report
+        )
+    return False
+
+
+def _painted(view: View, tracks: list[Track], thickness: float = 1.2, beyond: float = 0.0) -> Image:
+    """A mask of the tracks' bands, as large as the view's thumbnail."""
+    mask = np.zeros(view.thumbnail.ink.shape, np.uint8)
+    scale = mask.shape[1] / view.image.shape[1]
+    for track in tracks:
+        if track.placement is None:
+            continue
+        line = track.placement.line
+        before, after = (
+            (line.height * (beyond if is_open else thickness / 2) for is_open in track.open)
+            if beyond
+            else (line.height / 2,) * 2
+        )
+        outline = line.outline_between(-before, line.length + after, thickness)
+        cv2.fillPoly(mask, [np.rint(outline * scale).astype(np.int32)], (1,))
+    return mask
