@@ -11,6 +11,8 @@ from gaze_reader.geometry.lines import TextLine
 ROW_TOLERANCE = 0.3
 BLOCK_PITCH = 3.0
 BROKEN_GAP = 0.1
+# Two lines that share this much of the shorter are no row, however close their levels.
+STACKED = 0.6
 
 
 def reading_order(lines: list[TextLine]) -> list[list[int]]:
@@ -74,6 +76,10 @@ class _Page:
         height = self._height[members]
         bands = _groups(level - ROW_TOLERANCE * height / 2, level + ROW_TOLERANCE * height / 2)
         if len(bands) == 1:
+            by_start = np.argsort(left)
+            shared = (right[by_start][:-1] - left[by_start][1:]) / np.sort(right - left)[0]
+            if len(members) == 2 and shared[0] > STACKED:
+                return [members[[index]] for index in np.argsort(level)]
             return [members[np.argsort(left)]]
         parts = _divide(bands, left, right, level, height)
         return [row for part in parts for row in self.rows(members[part])]

@@ -44,6 +44,8 @@ class TextLine:
     spine: Points
     heights: Floats
     score: float = 1.0
+    slant: float = 0.0
+    """How far along the line its strokes go for each step down."""
 
     @classmethod
     def along_edges(cls, tops: Points, bottoms: Points, score: float) -> "TextLine":
@@ -70,7 +72,7 @@ class TextLine:
     def _extended(self) -> tuple[Floats, Floats, Floats]:
         """Arc lengths, spine and cross vectors as complex numbers, carried on far past each end."""
         knots = np.column_stack(
-            [self._arc, self.spine @ (1, 1j), self._across @ (1, 1j)],
+            [self._arc, self.spine @ (1, 1j), self._across @ (1, 1j) * (1 - 1j * self.slant)],
         )
         ends, inner = knots[[0, -1]], knots[[1, -2]]
         far = ends + (ends - inner) * FAR / np.maximum(np.abs(ends - inner)[:, :1], 1e-9)

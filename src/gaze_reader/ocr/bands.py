@@ -1,5 +1,7 @@
 """Fit the detector's loose band to the ink, so that a coarse look wastes no pixels."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -9,6 +11,7 @@ from gaze_reader.geometry.strips import Located, stroke_energy
 from gaze_reader.pixels import percentiles
 
 SEARCH = 1.2
+LEAST_SLOPE = 0.1
 BODY_LEVEL, INK_LEVEL = 0.5, 0.15
 # As shares of the body, which is the height of a small x, or of a capital where all are capitals.
 LONGEST_ASCENDER = 0.6
@@ -19,6 +22,7 @@ STROKE_LEVEL = 0.3
 
 
 def fit_band(view: Located, line: TextLine) -> TextLine:
+    line = _with_slant(view, line)
     energy = stroke_energy(view, line, 0, line.length, SEARCH, rows=40)
     # The root mean square lets a few ascenders show in a long line.
     profile = np.sqrt(np.mean(energy**2, axis=1))
@@ -34,6 +38,19 @@ def fit_band(view: Located, line: TextLine) -> TextLine:
     bottom = peak + below + _reach(down[below:], body) + MARGIN * body
     middle, share = SEARCH * ((top + bottom) / 2 / rows - 0.5), SEARCH * (bottom - top) / rows
     return line.shifted(middle, min(share, 1.1))
+
+
+def _with_slant(view: Located, line: TextLine) -> TextLine:
+    """A sign seen from the side slopes, yet its strokes stay upright."""
+    across, down = line.spine[-1] - line.spine[0]
+    if not LEAST_SLOPE * across < abs(down) < across:
+        return line
+
+    def alignment(band: TextLine) -> float:
+        strip = stroke_energy(view, band, 0, band.length, 0.6, rows=16)
+        return float(strip.mean(axis=0).var())
+
+    return max((replace(line, slant=share * down / across) for share in (0, 0.5, 1)), key=alignment)
 
 
 def ink_span(view: Located, line: TextLine) -> tuple[float, float]:

@@ -107,7 +107,7 @@ class Track:
         self.block: int | None = None
         self.was_told_cut = self.is_told_in_part = False
         self._clearance: list[tuple[float, float]] = []
-        self._covered = False
+        self.is_covered = False
         self.change = ""
         self.searched_quality = 0.0
         self.own_step = 0.0
@@ -125,17 +125,17 @@ class Track:
         self.repeats = self.fruitless = 0
         self.improved_at, self.missing_since = now, None
         self.awaits_report = self.was_read_still = False
-        covered = self._covered or self.change == "covered"
+        covered = self.is_covered or self.change == "covered"
         self.change = ("covered" if covered else "rewritten") if self.told else ""
         """How its pixels have changed since it was told, if they have."""
 
     def confirm(self, view: View) -> None:
         """It is surely where it is taken to be."""
         self.fix = None if view.is_last else Fix(view.key, self.warp)
-        self.drift, self.searches = 0.0, 0
+        self.drift, self.searches, self.was_jolted = 0.0, 0, False
 
     def lose(self, now: float, covered: bool = False) -> None:
-        self._covered = covered
+        self.is_covered = covered
         self.missing_since = now if self.missing_since is None else self.missing_since
 
     def note_sighting(self, view: View) -> None:

@@ -63,7 +63,7 @@ class Tracker:
         self.panorama = Panorama()
         self.inspections = self.detections = self.pages = 0
         self._inspected_at = self._sharp_at = 0.0
-        self._searches = 0
+        self._searches, self._velocity = 0, np.eye(3)
         self._inspected: View
         self._searched: View
         self._pause, self._shift, self._exposures = LEAST_PAUSE, 0.0, 1
@@ -153,13 +153,16 @@ class Tracker:
                 ray = track.probes[0]
                 track.own_step = angle_between(own @ ray, flow.motion @ ray)
             self._move(view, flow.motion, local)
+            self._velocity = flow.motion
         else:
             motion = flow.motion
             if flow.share < CONVINCING and any(track.belief.legible for track in shown):
                 motion = register(view, Panorama([before.key]), [np.eye(3)]).motion
             # Words that shift on a display are no movement of the camera.
             explains = explains_more(motion, before, view)
-            self._move(view, motion if explains else np.eye(3))
+            keeps_going = self._velocity if view.motion == before.motion == "moving" else np.eye(3)
+            self._move(view, motion if explains else keeps_going)
+            self._velocity = np.eye(3)
             if stream.interval > SLIDE_SECONDS and not explains:
                 view.motion = "still"
         if view.motion == "moving":
@@ -167,6 +170,7 @@ class Tracker:
             step = flow.shift if flow.share >= COHERENT else SEARCH_SHIFT
             for track in self.tracks:
                 track.is_adrift = True
+                track.was_jolted |= flow.share < CONVINCING
                 track.drift += doubt * step / view.small_camera.fx + track.own_step * (
                     1 if not track.is_present else 0.3
                 )
@@ -190,11 +194,7 @@ class Tracker:
             self._inspected_at = view.now
             return
         self._sharp_at = view.now
-        lost = [
-            t
-            for t in differing
-            if t.is_adrift and differing[t].likeness < ALIKE and t.drift > t.angular_height / 2
-        ]
+        lost = [t for t in differing if t.was_jolted and differing[t].likeness < ALIKE]
         if self._relocate(lost, view):
             differing = self._check(view, None, turned)
         replaced = view.motion != "moving" and self._retire_if_replaced(differing, view)
@@ -350,8 +350,10 @@ class Tracker:
             fit = register(view, Panorama([key]), [expected])
             for track, fix in own.items():
                 track.searches += 1
-                if fit.found and (track in lost or not track.in_view):
-                    corrections[track] = fit.motion @ fix.warp @ np.linalg.inv(track.warp)
+                correction, ray = fit.motion @ fix.warp @ np.linalg.inv(track.warp), track.probes[0]
+                is_near = angle_between(correction @ ray, ray) < track.drift + track.angular_height
+                if fit.found and is_near and (track in lost or not track.in_view):
+                    corrections[track] = correction
         if corrections:
             usual = next(iter(corrections.values()))
             for track in self.tracks:
