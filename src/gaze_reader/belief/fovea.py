@@ -11,9 +11,9 @@ from gaze_reader.belief.steps import HOPELESS, Pixels
 from gaze_reader.belief.word import Sight, WordBelief
 from gaze_reader.geometry.lines import SURE_SCORE, TextLine
 from gaze_reader.geometry.strips import cut_strip
+from gaze_reader.ocr import ctc
 from gaze_reader.ocr.cells import Cell, find_cells
 from gaze_reader.ocr.recognition import SPACE, Acuity, Recogniser
-from gaze_reader.ocr import ctc
 from gaze_reader.planning.planner import Guess
 
 FOVEAL_LAPSE = 0.01

@@ -10,7 +10,6 @@ from gaze_reader.arrays import Floats, Image, Points
 from gaze_reader.geometry.lines import TextLine
 from gaze_reader.geometry.strips import Located
 
-
 # Below this probability, a reading that no lexicon backs is not worth reporting.
 HOPELESS = 0.3
 

@@ -33,7 +33,9 @@ class Blocks:
             alike = (
                 n.block
                 for n in neighbours
-                if n.block is not None and n.is_present >= track.is_present and bool(n.told) == bool(track.told)
+                if n.block is not None
+                and n.is_present >= track.is_present
+                and bool(n.told) == bool(track.told)
             )
             track.block = next(alike, None)
             if track.block is None:

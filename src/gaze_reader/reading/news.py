@@ -12,8 +12,8 @@ ARRIVAL_SECONDS = 0.7
 LONGEST_WAIT = 10.0
 # Sure words wait less long: for a view that has stopped improving, and in all.
 STEADY_SECONDS, SURE_SECONDS = 0.3, 1.5
-LEAST_MOVING, LEAST_NUMBER = 0.4, 0.6
-MISSING_SECONDS, HIDDEN_SECONDS = 0.5, 1.2
+LEAST_MOVING, LEAST_NUMBER, SHORT_WORD = 0.4, 0.6, 0.6
+MISSING_SECONDS, HIDDEN_SECONDS = 0.5, 2.5
 # A line that only moving frames have shown is withheld below this confidence; less if two agree.
 GUESSWORK, CONFIRMED_GUESSWORK = 0.75, 0.4
 # A line that reads otherwise in a view this much poorer has not been shown to have changed.
@@ -31,7 +31,9 @@ class News(NamedTuple):
 def is_final(track: Track, now: float) -> bool:
     """Whether a later frame is not worth waiting for: the track is sure, or has had its chance."""
     if track.missing_since is not None:
-        return now - track.missing_since > (HIDDEN_SECONDS if track.is_covered and track.is_adrift else MISSING_SECONDS)
+        return now - track.missing_since > (
+            HIDDEN_SECONDS if track.is_covered and track.is_adrift else MISSING_SECONDS
+        )
     if not track.in_view or track.motion == "still":
         return True
     words = track.belief.words
@@ -85,14 +87,17 @@ def _credible(track: Track) -> list[WordEstimate]:
     confidence = fmean(word.confidence for word in words for _ in word.text)
     confirmed = max(word.witnesses for word in words) > 1
     vanished = track.missing_since is not None and track.in_view and track.motion == "moving"
-    if not confirmed and (vanished or len(letters(word.text for word in words)) < 3):
+    is_scrap = len(letters(word.text for word in words)) < 3
+    if (vanished or is_scrap) and not confirmed or is_scrap and confidence < SURE:
         return []
     return words if confidence >= (CONFIRMED_GUESSWORK if confirmed else GUESSWORK) else []
 
 
 def _least_for(word: WordEstimate) -> float:
-    """No lexicon stands behind a number or a lone letter."""
-    if word.text.isalpha() and len(word.text) > 1 or len(word.text) > 2 and not any(map(str.isdigit, word.text)):
+    """No lexicon stands behind a number, and it says little of one or two letters."""
+    if len(word.text) < 3 and word.text.isalpha():
+        return SHORT_WORD
+    if not any(map(str.isdigit, word.text)):
         return LEAST_MOVING
     return LEAST_NUMBER if word.witnesses > 1 else SURE
 

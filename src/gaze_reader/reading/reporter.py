@@ -9,7 +9,7 @@ from gaze_reader.belief.line import Interval, WordEstimate, letters
 from gaze_reader.reading.blocks import Blocks
 from gaze_reader.reading.events import Event, Line, SceneRead, Word
 from gaze_reader.reading.news import ARRIVAL_SECONDS, LONGEST_WAIT, is_final, news_of
-from gaze_reader.tracking.association import found_again
+from gaze_reader.tracking.association import found_again, has_reappeared
 from gaze_reader.tracking.layout import Row
 from gaze_reader.tracking.track import Track
 from gaze_reader.tracking.tracker import Tracker
@@ -76,11 +76,16 @@ class Reporter:
 
     def _report(self, row: Row, rows: list[Row]) -> Iterator[Event]:
         tracks = [track for track in row.tracks if track in self._tracker.tracks]
+        for track in [
+            t
+            for t in tracks
+            if t.missing_since is not None and has_reappeared(t, self._tracker.tracks)
+        ]:
+            tracks.remove(track)
+            self._tracker.drop(track)
         news = {}
         for track in tracks:
-            if not track.told and (
-                old := found_again(track, self._tracker.tracks, self._tracker.view)
-            ):
+            if not track.told and (old := found_again(track, self._tracker.tracks)):
                 track.succeed(old)
                 if old.is_present and old.in_view:  # It had slipped onto other print.
                     old.told, old.change, old.awaits_report = [], "", True

@@ -1,14 +1,15 @@
 """Which detections are which tracks."""
 
 import math
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 import numpy as np
 
-from gaze_reader.belief.line import SURE, Interval, letters
+from gaze_reader.belief.line import SURE, Interval, WordEstimate, letters
 from gaze_reader.geometry.kinematics import angle_between
 from gaze_reader.geometry.lines import TextLine
-from gaze_reader.tracking.track import Track
+from gaze_reader.tracking.track import Told, Track
 from gaze_reader.tracking.view import View
 
 # Two bands are one line if their spines are this many heights apart, and their heights alike.
@@ -81,29 +82,46 @@ def refit(track: Track, lines: list[TextLine], view: View) -> list[TextLine]:
     return strays
 
 
-def found_again(track: Track, tracks: list[Track], view: View) -> Track | None:
+def found_again(track: Track, tracks: list[Track]) -> Track | None:
     """The reported track, lost in some movement, that a new one is by its place and its text."""
     words = track.belief.legible
-    text, middle = letters(word.text for word in words), track.probes.mean(axis=0)
-    field = view.camera.width / view.camera.fx
-    candidates = []
-    for old in tracks:
-        is_lost = old.seen_at < track.seen_at or (
-            old.change and letters(w.text for w in old.belief.legible) != text
-        )
-        if not (text and old.told and old.is_adrift and is_lost) or old is track:
-            continue
-        distance = min(angle_between(middle, probe) for probe in old.probes)
-        if distance > min(NEARBY * track.angular_height + old.drift, field):
-            continue
-        if abs(math.log(old.angular_height / track.angular_height)) > math.log(HEIGHT_RATIO):
-            continue
-        before = letters(word.text for word in old.told)
-        doubted = min(word.confidence for word in (*words, *old.told)) < SURE
-        is_part = min(len(text), len(before)) > 3 and (text in before or before in text)
-        if text == before or (not text.isdigit() and (is_part or doubted and _alike(text, before))):
-            candidates.append((text != before, distance, old))
-    return min(candidates, key=lambda each: each[:2])[2] if candidates else None
+
+    def is_lost(old: Track) -> bool:
+        has_slipped = old.change and _text(old.belief.legible) != _text(words)
+        return old is not track and bool(old.seen_at < track.seen_at or has_slipped)
+
+    same = [old for old in tracks if old.told and is_lost(old) and _is_same(old, old.told, track)]
+    return min(
+        same, key=lambda old: (_text(old.told) != _text(words), _distance(old, track)), default=None
+    )
+
+
+def has_reappeared(lost: Track, tracks: list[Track]) -> bool:
+    """Whether a track that was lost before it was reported is now followed as another."""
+    later = (track for track in tracks if track.born_at > lost.seen_at)
+    return any(_is_same(lost, lost.belief.legible, track) for track in later)
+
+
+def _is_same(old: Track, said: Sequence[Told | WordEstimate], new: Track) -> bool:
+    before, text = _text(said), _text(new.belief.legible)
+    if not (before and text and old.is_adrift):
+        return False
+    if _distance(old, new) > NEARBY * new.angular_height + old.drift:
+        return False
+    if abs(math.log(old.angular_height / new.angular_height)) > math.log(HEIGHT_RATIO + old.drift):
+        return False
+    doubted = min(word.confidence for word in (*said, *new.belief.legible)) < SURE
+    is_part = min(len(text), len(before)) > 3 and (text in before or before in text)
+    return text == before or (not text.isdigit() and (is_part or doubted and _alike(text, before)))
+
+
+def _text(words: Sequence[Told | WordEstimate]) -> str:
+    return letters(word.text for word in words)
+
+
+def _distance(old: Track, new: Track) -> float:
+    middle = new.probes.mean(axis=0)
+    return min(angle_between(middle, probe) for probe in old.probes)
 
 
 def _alike(text: str, other: str) -> bool:

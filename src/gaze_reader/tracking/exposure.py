@@ -36,7 +36,7 @@ class Exposure:
     @property
     def grain(self) -> float:
         """Noise as a share of the strong strokes, at twice a thumbnail's detail."""
-        return 2 * self._noise / self._count**0.5 / max(ink.strength(self.view.ink), 1.0)
+        return 2 * self._noise / self._count**0.5 / max(self.view.strength, 1.0)
 
     def can_improve(self) -> bool:
         return not self._exhausted and self._count < MOST_EXPOSURES and self.grain > CLEAN

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from gaze_reader.arrays import Floats, Points
+from gaze_reader.arrays import Floats, Ints, Points
 from gaze_reader.geometry.camera import flattened
 from gaze_reader.pixels import percentiles
 from gaze_reader.tracking import ink
@@ -15,52 +15,78 @@ MOST_CORNERS, MOST_PROBES = 60, 120
 TOLERANCE = 1.5
 # A point is lost if its window differs by more than this share of its contrast.
 MOST_ERROR = 0.6
-LEAST_POINTS = 3
+LEAST_POINTS, LEAST_LANDMARKS = 3, 12
+# Below this share of points that agree, the picture has jumped or been replaced.
+COHERENT = 0.25
+# In pixels of half the working size.
+APART = 12
 
 
 class Flow:
     """`motion` is the homography of rays that `share` of the points agree on.
 
-    `probes` are rays to follow besides the picture's corners. `shift` is how far the quicker
-    points went, in working pixels.
+    `probes` are rays to follow besides the picture's corners. `landmarks` are working pixels that
+    have moved with the picture so far; they outvote something large that passes in front. `shift`
+    is how far the quicker points went, in working pixels.
     """
 
-    def __init__(self, before: View, after: View, probes: Floats) -> None:
+    def __init__(self, before: View, after: View, probes: Floats, landmarks: Points) -> None:
         camera = before.small_camera
         self._unit = 1 / camera.fx
-        pixels = camera.pixels(probes)
-        pixels = pixels[((pixels > 2) & (pixels < np.array(before.grey.shape[::-1]) - 3)).all(1)]
-        pixels = pixels[:: len(pixels) // MOST_PROBES + 1]
-        corners = ink.corners(before.grey, None, MOST_CORNERS, apart=12, quality=0.02)
-        points = np.vstack([corners, pixels]).astype(np.float32)
-        start, end = _followed(before, after, points)
-        self.motion, agreeing = ink.fit_motion(camera, start, end, TOLERANCE)
-        self.share = agreeing / max(len(points), 1)
+        probed = camera.pixels(probes[camera.shows(probes, 0.005)])
+        corners = ink.corners(before.grey, None, MOST_CORNERS, APART, quality=0.02)
+        if len(landmarks):
+            apart = np.abs((corners @ (1, 1j))[:, None] - landmarks @ (1, 1j)).min(axis=1)
+            corners = corners[apart > 2 * APART][
+                : max(MOST_CORNERS - len(landmarks), MOST_CORNERS // 3)
+            ]
+        points = np.vstack([landmarks, corners, probed[:: len(probed) // MOST_PROBES + 1]])
+        index, start, end = _followed(before, after, points.astype(np.float32))
+        is_old, is_probe = index < len(landmarks), index >= len(landmarks) + len(corners)
+        self.motion, agreeing = ink.fit_motion(camera, start[is_old], end[is_old], TOLERANCE)
+        self.has_landmarks = agreeing >= max(LEAST_LANDMARKS, COHERENT * len(landmarks))
+        if not self.has_landmarks:
+            self.motion, agreeing = ink.fit_motion(camera, start, end, TOLERANCE)
         expected = flattened(camera.rays(start) @ self.motion.T)
         residual = flattened(camera.rays(end)) - expected
+        error = np.hypot(*residual.T) / self._unit
         # A point that moves by itself must lead back to where it was: rows of print look alike.
-        kept = np.hypot(*residual.T) < 2 * TOLERANCE * self._unit
+        kept = error < 2 * TOLERANCE
+        self.landmarks = end[kept & ~is_probe][-MOST_CORNERS:] if agreeing else end[:0]
+        self.share = max(
+            np.sum(error < TOLERANCE) * bool(agreeing) / max(len(points), 1),
+            COHERENT * self.has_landmarks,
+        )
         if not kept.all():
             back = _moved(after, before, end[~kept])[0]
             kept[~kept] = np.hypot(*(back - start[~kept]).T) < TOLERANCE / 2
-        self._expected, self._residual = expected[kept], residual[kept]
+        self._expected, self._residual, self._is_probe = (
+            expected[kept],
+            residual[kept],
+            is_probe[kept],
+        )
         steps = np.hypot(*(end - start)[kept].T)
+        self.has_points = len(points) > LEAST_LANDMARKS
         self.shift = float(percentiles(steps, 80)[0]) if len(steps) else 0.0
 
-    def motion_at(self, probes: Floats, reach: float) -> Floats:
-        """The motion of what lies within about `reach` radians of some rays."""
+    def motion_at(self, probes: Floats, reach: float, likely: Points) -> Floats:
+        """The motion of what lies within about `reach` radians of some rays.
+
+        Unless the probes themselves were followed, only points whose own step is `likely` count.
+        """
         places = flattened(probes @ self.motion.T)
         distance = np.abs((self._expected @ (1, 1j))[:, None] - places @ (1, 1j)).min(axis=1)
-        near = distance < 3 * reach
+        near, tolerance = distance < 3 * reach, TOLERANCE * self._unit
+        if np.sum(self._is_probe & (distance < tolerance)) < 2:
+            near &= np.hypot(*(self._residual - likely).T) < 3 * tolerance
         if near.sum() < LEAST_POINTS:
-            return self.motion
+            return np.array([[1, 0, likely[0]], [0, 1, likely[1]], [0, 0, 1]]) @ self.motion
         weights, residual = np.exp(-0.5 * (distance[near] / reach) ** 2), self._residual[near]
-        tolerance = TOLERANCE * self._unit
+        if np.hypot(*residual.T) @ weights < 0.15 * tolerance * weights.sum():
+            return self.motion
         # Start from the point that the most weight agrees with.
         apart = np.abs((residual @ (1, 1j))[:, None] - residual @ (1, 1j))
         shift = residual[np.argmax(np.exp(-((apart / tolerance) ** 2)) @ weights)]
-        if np.average(np.hypot(*residual.T), weights=weights) < 0.1 * tolerance:
-            return self.motion
         centre = places.mean(axis=0)
         terms = np.column_stack([self._expected[near] - centre, np.ones(len(residual))])
         # Few or close points cannot show a change of shape, so they leave it as it is.
@@ -90,9 +116,10 @@ def _moved(before: View, after: View, points: Points) -> tuple[Points, Floats, F
     )
 
 
-def _followed(before: View, after: View, points: Points) -> tuple[Points, Points]:
+def _followed(before: View, after: View, points: Points) -> tuple[Ints, Points, Points]:
+    """Which of the points could be followed, where they were, and where they are."""
     if not len(points):
-        return points, points
+        return np.empty(0, int), points, points
     moved, found, error = _moved(before, after, points)
     x, y = np.rint(points).astype(int).T[:, :, None, None]
     window = np.arange(-(WINDOW // 2), WINDOW // 2 + 1, 2)
@@ -101,7 +128,7 @@ def _followed(before: View, after: View, points: Points) -> tuple[Points, Points
     inside = ((moved >= 0) & (moved < (width, height))).all(axis=1)
     alike = (found.ravel() > 0) & inside
     alike[alike] = error.ravel()[alike] < MOST_ERROR * around[alike].std(axis=(1, 2))
-    return points[alike], moved[alike]
+    return np.flatnonzero(alike), points[alike], moved[alike]
 
 
 def explains_more(motion: Floats, before: View, after: View) -> bool:

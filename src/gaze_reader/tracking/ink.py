@@ -41,7 +41,8 @@ def follow(before: Image, after: Image, known: Image) -> tuple[Points, Points, i
     )
     x, y = points.T.astype(int)
     contrast = cv2.blur(cv2.absdiff(before, np.full_like(before, 128)), (WINDOW, WINDOW))[y, x]
-    alike = (found.ravel() > 0) & (error.ravel() < 0.7 * contrast)
+    alike = found.ravel() > 0
+    alike[alike] = error.ravel()[alike] < 0.7 * contrast[alike]
     return points[alike], moved[alike], len(points)
 
 

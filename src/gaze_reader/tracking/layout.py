@@ -41,6 +41,36 @@ def lay_out(tracks: list[Track], roll: float) -> list[Row]:
     return rows + [Row([track], len(lines) + index) for index, track in enumerate(clutter)]
 
 
+def with_absent(rows: list[Row], earlier: list[Row], absent: set[Track]) -> list[Row]:
+    """Tracks that are hidden or out of view keep the places that they had among the others."""
+    rows = [Row(list(row.tracks), row.group) for row in rows]
+    row_of = {track: row for row in rows for track in row.tracks}
+    spare, departed = max((row.group for row in rows), default=0) + 1, 0
+    for index, old in enumerate(earlier):
+        own = [track for track in old.tracks if track in absent]
+        if not own:
+            continue
+        if row := next((row_of[track] for track in old.tracks if track in row_of), None):
+            for track in own:
+                row.tracks.insert(old.tracks.index(track), track)
+        else:
+            mates = [
+                (at > index, abs(at - index), track)
+                for at, other in enumerate(earlier)
+                for track in other.tracks
+                if other.group == old.group and track in row_of
+            ]
+            if mates:
+                is_below, _, mate = min(mates, key=lambda each: each[:2])
+                row = Row(own, row_of[mate].group)
+                rows.insert(rows.index(row_of[mate]) + (not is_below), row)
+            else:
+                rows.insert(departed, row := Row(own, spare + index))
+                departed += 1
+        row_of |= dict.fromkeys(own, row)
+    return rows
+
+
 def chart_around(rays: Floats, roll: float) -> Floats:
     """The rotation that turns rays so that their middle is ahead, and the camera upright."""
     upright = rolled(roll)

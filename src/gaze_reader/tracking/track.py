@@ -110,7 +110,9 @@ class Track:
         self.is_covered = False
         self.change = ""
         self.searched_quality = 0.0
-        self.own_step = 0.0
+        self.velocity = np.zeros(2)
+        """On the plane z = 1, beside that of the picture as a whole."""
+        self._sighted, self.moved_at = self.warp, -math.inf
         self.confirm(view)
         self.renew(view.now)
         self.reshape(line, view, None)
@@ -132,7 +134,12 @@ class Track:
     def confirm(self, view: View) -> None:
         """It is surely where it is taken to be."""
         self.fix = None if view.is_last else Fix(view.key, self.warp)
-        self.drift, self.searches, self.was_jolted = 0.0, 0, False
+        self.drift, self.relocations, self.was_jolted = 0.0, 0, False
+
+    def has_moved(self, view: View) -> bool:
+        """By a pixel or so, since it was last seen."""
+        ray = self._probes[0]
+        return angle_between(self.warp @ ray, self._sighted @ ray) * view.small_camera.fx > 1
 
     def lose(self, now: float, covered: bool = False) -> None:
         self.is_covered = covered
@@ -146,6 +153,7 @@ class Track:
         if size > GROWTH * self._largest or shown > self._widest + self.height:
             self.improved_at = view.now
             self._largest, self._widest = max(size, self._largest), max(shown, self._widest)
+        self._sighted = self.warp
         self.seen_at, self.is_adrift, self.doubted_at = view.now, view.motion == "moving", None
         middle = view.camera.pixels(self.probes.mean(axis=0))
         self._clearance = [

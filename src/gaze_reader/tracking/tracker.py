@@ -1,6 +1,5 @@
 """Keeps a list of tracks up to date: follow, compare, detect, associate, drop."""
 
-from collections import Counter
 from functools import cached_property
 
 import cv2
@@ -8,16 +7,14 @@ import numpy as np
 
 from gaze_reader.arrays import Floats, Image
 from gaze_reader.detection.detector import Detector, coarse_scale
+from gaze_reader.geometry.lines import TextLine
 from gaze_reader.tracking.appearance import RELATED, Comparison, compare
 from gaze_reader.tracking.association import associate, refit
-from gaze_reader.tracking.flow import Flow, explains_more
-from gaze_reader.tracking.layout import Row, lay_out
+from gaze_reader.tracking.layout import Row, lay_out, with_absent
+from gaze_reader.tracking.motion import CameraMotion, relocate
 from gaze_reader.tracking.panorama import Panorama, sample_rays
-from gaze_reader.tracking.registration import CONVINCING, register
 from gaze_reader.tracking.search import Box, boxes_around, close_scale, search
-from gaze_reader.geometry.kinematics import angle_between
-from gaze_reader.geometry.lines import TextLine
-from gaze_reader.tracking.stream import SLIDE_SECONDS, Stream
+from gaze_reader.tracking.stream import HOLD_AFTER_MOVEMENT, SLIDE_SECONDS, Stream
 from gaze_reader.tracking.track import Track
 from gaze_reader.tracking.view import WORKING_SIDE, View
 
@@ -25,18 +22,13 @@ from gaze_reader.tracking.view import WORKING_SIDE, View
 EAGER, RELAXED = 0.12, 0.25
 # Seconds between searches of all that has changed. They grow while the searches find nothing new.
 LEAST_PAUSE, MOST_PAUSE = 0.2, 0.8
-# In working pixels: the movement that calls for a search, and the step that skips no frame.
-SEARCH_SHIFT, HURRY_SHIFT = 100.0, 10.0
-# Below this share of points that agree, the picture has jumped or been replaced.
-COHERENT = 0.25
+# In working pixels: the movement that calls for a search, and the speed at which no frame is skipped.
+SEARCH_SHIFT, HURRY_SPEED = 100.0, 250.0
 NEW_GROUND = 0.02
 # Moving print that correlates this well with its own pixels is there, detected or not.
 ALIKE = 0.9
 WELL_ALIGNED = 0.75
 LONGEST_SMEAR = 0.6
-MOST_RELOCATIONS = 2
-# Following is off by this share of the way, and by more where few points agree.
-LEAST_DRIFT = 0.05
 LINES_IN_A_BLOT = 4.0
 # A close search is so many heights thick, to take in the lines above and below.
 NEIGHBOURS, PAST_AN_OPEN_END = 2.5, 10.0
@@ -59,21 +51,23 @@ class Tracker:
     def __init__(self, detector: Detector, roll: float, has_head: bool) -> None:
         self._detector, self._roll, self._has_head = detector, roll, has_head
         self.tracks: list[Track] = []
+        self._rows: list[Row] = []
         self.merged: list[Track] = []
         self.panorama = Panorama()
         self.inspections = self.detections = self.pages = 0
         self._inspected_at = self._sharp_at = 0.0
-        self._searches, self._velocity = 0, np.eye(3)
+        self._searches, self._motion = 0, CameraMotion()
         self._inspected: View
         self._searched: View
         self._pause, self._shift, self._exposures = LEAST_PAUSE, 0.0, 1
 
     @cached_property
     def rows(self) -> list[Row]:
-        near = [t for t in self.tracks if t.in_view or t.awaits_report or not t.is_adrift]
-        blocks = {track.block for track in near} - {None}
-        tracks = [t for t in self.tracks if not t.retired and (t in near or t.block in blocks)]
-        return lay_out(tracks, self._roll)
+        known = {track for row in self._rows for track in row.tracks}
+        kept = [track for track in self.tracks if not track.retired]
+        absent = {t for t in kept if t in known and not (t.is_present and (t.in_view or not t.is_adrift))}
+        self._rows = with_absent(lay_out([t for t in kept if t not in absent], self._roll), self._rows, absent)
+        return self._rows
 
     def update(self, stream: Stream) -> None:
         """Take in the stream's newest frame, if it shows anything new."""
@@ -111,7 +105,11 @@ class Tracker:
 
     def turn_to(self, view: View, motion: Floats) -> None:
         """Go on from a view that a head has turned to."""
-        self._move(view, motion)
+        self.view = view
+        self._motion.forget()
+        self.panorama.move(motion)
+        for track in self.tracks:
+            track.move(motion)
         new_ground = 1 - self.panorama.seen(sample_rays(view.camera)).mean()
         self._inspect(view, everywhere=new_ground > NEW_GROUND, turned=True)
 
@@ -134,52 +132,16 @@ class Tracker:
         return view.motion != "moving" or waited > (EAGER if eager else RELAXED) - 0.01
 
     def _follow(self, view: View, stream: Stream) -> None:
-        """Carry each track along with the pixels around it."""
-        before = self.view
+        before, self.view = self.view, view
         if view.image.shape[:2] != before.image.shape[:2]:
             view.motion = "unknown"
-            self._move(view, np.eye(3))
+            self._motion.forget()
             return
-        shown = [track for track in self.tracks if track.in_view and not track.retired]
-        flow = Flow(before, view, np.vstack([np.empty((0, 3)), *(t.probes for t in shown)]))
-        self._shift += flow.shift
-        stream.hurried = flow.shift / max(view.now - before.now, 1e-3) > HURRY_SHIFT / 0.04
-        if view.motion == "moving" and flow.share >= COHERENT:
-            # What hides a track moves otherwise than the track does.
-            local = {
-                t: flow.motion_at(t.probes, 1.5 * t.angular_height) for t in shown if t.is_present
-            }
-            for track, own in local.items():
-                ray = track.probes[0]
-                track.own_step = angle_between(own @ ray, flow.motion @ ray)
-            self._move(view, flow.motion, local)
-            self._velocity = flow.motion
-        else:
-            motion = flow.motion
-            if flow.share < CONVINCING and any(track.belief.legible for track in shown):
-                motion = register(view, Panorama([before.key]), [np.eye(3)]).motion
-            # Words that shift on a display are no movement of the camera.
-            explains = explains_more(motion, before, view)
-            keeps_going = self._velocity if view.motion == before.motion == "moving" else np.eye(3)
-            self._move(view, motion if explains else keeps_going)
-            self._velocity = np.eye(3)
-            if stream.interval > SLIDE_SECONDS and not explains:
-                view.motion = "still"
-        if view.motion == "moving":
-            doubt = LEAST_DRIFT + 1 - min(flow.share / CONVINCING, 1)
-            step = flow.shift if flow.share >= COHERENT else SEARCH_SHIFT
-            for track in self.tracks:
-                track.is_adrift = True
-                track.was_jolted |= flow.share < CONVINCING
-                track.drift += doubt * step / view.small_camera.fx + track.own_step * (
-                    1 if not track.is_present else 0.3
-                )
-
-    def _move(self, view: View, motion: Floats, local: dict[Track, Floats] | None = None) -> None:
-        self.view = view
-        self.panorama.move(motion)
-        for track in self.tracks:
-            track.move((local or {}).get(track, motion))
+        self.panorama.move(self._motion.carry(self.tracks, before, view))
+        self._shift += self._motion.shift
+        stream.hurried = self._motion.shift > HURRY_SPEED * (view.now - before.now)
+        if stream.interval > SLIDE_SECONDS and not self._motion.is_followed:
+            view.motion = "still"
 
     def _inspect(self, view: View, everywhere: bool = False, turned: bool = False) -> None:
         """Place the tracks in a view, check their pixels, and look for new text."""
@@ -195,7 +157,7 @@ class Tracker:
             return
         self._sharp_at = view.now
         lost = [t for t in differing if t.was_jolted and differing[t].likeness < ALIKE]
-        if self._relocate(lost, view):
+        if relocate(lost, self.tracks, view):
             differing = self._check(view, None, turned)
         replaced = view.motion != "moving" and self._retire_if_replaced(differing, view)
         for track, comparison in differing.items():
@@ -295,8 +257,11 @@ class Tracker:
             track.in_view = track.placement is not None
             if track.placement is None:
                 continue
+            if track.has_moved(view):
+                track.moved_at = view.now
             touched = (
                 changed is None
+                or view.now - track.moved_at < HOLD_AFTER_MOVEMENT
                 or track.missing_since is not None
                 or bool((_painted(view, [track], 1.0) & changed).any())
             )
@@ -321,7 +286,13 @@ class Tracker:
                 not track.told and view.motion == "moving"
             )
             if comparison.likeness < RELATED or (
-                comparison.differs and not (lenient and track.is_present)
+                comparison.differs
+                and not (
+                    lenient
+                    and (
+                        track.is_present or not track.retired and comparison.likeness > WELL_ALIGNED
+                    )
+                )
             ):
                 differing[track] = comparison
             else:
@@ -338,28 +309,6 @@ class Tracker:
             and not view.is_last
         )
         return may_wait and sum(self._smeared) > len(self._smeared) / 2
-
-    def _relocate(self, lost: list[Track], view: View) -> bool:
-        """After a jolt, find tracks again through the last views that showed them well."""
-        fixes = Counter(t.fix.view for t in lost if t.fix and t.belief.legible and t.searches < 3)
-        corrections = {}
-        for key, _ in fixes.most_common(MOST_RELOCATIONS):
-            own = {t: t.fix for t in self.tracks if t.fix and t.fix.view is key}
-            first = next(track for track in lost if track in own)
-            expected = first.warp @ np.linalg.inv(own[first].warp)
-            fit = register(view, Panorama([key]), [expected])
-            for track, fix in own.items():
-                track.searches += 1
-                correction, ray = fit.motion @ fix.warp @ np.linalg.inv(track.warp), track.probes[0]
-                is_near = angle_between(correction @ ray, ray) < track.drift + track.angular_height
-                if fit.found and is_near and (track in lost or not track.in_view):
-                    corrections[track] = correction
-        if corrections:
-            usual = next(iter(corrections.values()))
-            for track in self.tracks:
-                if track in corrections or track in lost or track.is_clutter:
-                    track.move(corrections.get(track, usual))
-        return bool(corrections)
 
     def _retire_if_replaced(self, differing: dict[Track, Comparison], view: View) -> bool:
         """When a page is replaced, its tracks out of view are in doubt too."""
@@ -394,6 +343,8 @@ class Tracker:
                 track.detections += 1
                 track.confirm(view)
         new = [Track(line, view) for line in strays if line.length > least_length * line.height]
+        for track in new if view.motion == "moving" and self._motion.shift > 1 else ():
+            track.moved_at = view.now
         if least_length:
             # From nearer by, a line may turn out to be two, or a part of another.
             found = [*matches, *new]

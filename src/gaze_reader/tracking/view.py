@@ -49,7 +49,7 @@ class View:
 
     def develop(self, image: Image, exposures: int) -> None:
         self.image, self.exposures = image, exposures
-        for derived in ("grey", "ink", "key"):
+        for derived in ("grey", "ink", "strength", "key"):
             self.__dict__.pop(derived, None)
 
     @cached_property
@@ -59,6 +59,10 @@ class View:
     @cached_property
     def ink(self) -> Floats:
         return ink.ink(self.grey)
+
+    @cached_property
+    def strength(self) -> float:
+        return ink.strength(self.ink)
 
     @cached_property
     def key(self) -> Snapshot:
