@@ -33,6 +33,7 @@ NOISY, HOPELESSLY_NOISY = 0.04, 0.12
 # In line heights: the room that shows a word to be whole, and the least that holds a letter.
 ROOM, NARROWEST = 0.5, 0.25
 # A blot that may be a small sign: its length in heights, its height in pixels, and its score.
+BLOT_GROWTH = 1.15
 BLOT_LENGTH, BLOT_PIXELS, LEAST_BLOT_SCORE = 2.5, 160, 0.75
 
 
@@ -66,7 +67,7 @@ def look_at(track: Track, stream: Stream) -> Look | None:
     view, line = track.placement.view, track.placement.line
     is_blot = line.length < BLOT_LENGTH * line.height and line.height < BLOT_PIXELS
     if track.belief.examined and is_blot and not track.trusted and line.score > LEAST_BLOT_SCORE:
-        if track.quality(view) > IMPROVEMENT * track.searched_quality:
+        if track.size(view) > BLOT_GROWTH * track.searched_size:
             return Search(line.score**4, LOOK_SECONDS, track)
     glance = None if track.scanned is track.placement else _glance(track)
     if track.told or not (stream.exposure and stream.exposure.view is track.placement.view):
@@ -242,7 +243,7 @@ class Scan:
                     view.camera.pixels(track.outline(place)) if glance.stitched else step.outline
                 )
                 readings.append(
-                    Reading(step, place, quality**2, _box(outline, view.size), view.time)
+                    Reading(step, place, quality**3, _box(outline, view.size), view.time)
                 )
             elif not glance.stitched:
                 yield self._own_rays(step.point) @ track.warp.T, step.foveal

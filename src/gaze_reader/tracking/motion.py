@@ -44,7 +44,7 @@ class CameraMotion:
         seconds = max(view.now - before.now, 1e-3)
         doubt = (LEAST_DRIFT + 1 - min(flow.share / CONVINCING, 1)) / view.small_camera.fx
         for track in tracks:
-            step = track.velocity * seconds * (view.now - track.seen_at < COASTING_SECONDS)
+            step = track.sure_velocity * seconds * (view.now - track.seen_at < COASTING_SECONDS)
             if view.motion != "moving":
                 own = motion
             elif is_flowing and track in shown:

@@ -109,7 +109,7 @@ class Track:
         self._clearance: list[tuple[float, float]] = []
         self.is_covered = False
         self.change = ""
-        self.searched_quality = 0.0
+        self.searched_size = 0.0
         self.velocity = np.zeros(2)
         """On the plane z = 1, beside that of the picture as a whole."""
         self._sighted, self.moved_at = self.warp, -math.inf
@@ -134,6 +134,7 @@ class Track:
     def confirm(self, view: View) -> None:
         """It is surely where it is taken to be."""
         self.fix = None if view.is_last else Fix(view.key, self.warp)
+        self.sure_velocity = self.velocity
         self.drift, self.relocations, self.was_jolted = 0.0, 0, False
 
     def has_moved(self, view: View) -> bool:
@@ -149,7 +150,7 @@ class Track:
         assert self.placement
         start, end = self.placement.visible
         shown = min(end, self.extent[1]) - max(start, self.extent[0])
-        size = self.size(view)
+        size = min(self.size(view), AMPLE_HEIGHT)
         if size > GROWTH * self._largest or shown > self._widest + self.height:
             self.improved_at = view.now
             self._largest, self._widest = max(size, self._largest), max(shown, self._widest)
@@ -181,7 +182,7 @@ class Track:
         quality: float,
     ) -> None:
         better = quality > IMPROVEMENT * self.scanned_quality
-        self.belief.add(span, readings, quality**2)
+        self.belief.add(span, readings, quality**3)
         self.tried = [*self.tried[-30:], tried]
         self.repeats = (
             0
@@ -386,13 +387,13 @@ class Track:
 
     def quality(self, view: View) -> float:
         """How well the view shows it: by its size, its sharpness and the frames averaged."""
-        return self.size(view) * self.sharpness * view.exposures**0.25
+        return min(self.size(view), AMPLE_HEIGHT) * self.sharpness * view.exposures**0.25
 
     def size(self, view: View) -> float:
         corner, right, below = view.camera.pixels(self._square @ self.warp.T)
         (a, b), (c, d) = right - corner, below - corner
         height = 2 * math.sqrt(abs(a * d - b * c))
-        return min(height, AMPLE_HEIGHT)
+        return height
 
     def reshape(self, line: TextLine, view: View, kept: Interval | None) -> None:
         """Take the shape of a detection, and keep the old one beyond it as far as `kept` goes."""

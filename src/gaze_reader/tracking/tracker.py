@@ -41,6 +41,8 @@ MOSTLY, SEVERAL_LINES = 0.6, 3
 # How long a track is kept that is missing, or that a movement has carried out of view.
 MEMORY_SECONDS, DRIFT_SECONDS = 5.0, 20.0
 UNTOLD_SECONDS = 1.5
+# In radians.
+MOST_DRIFT = 2.0
 
 
 class Tracker:
@@ -65,8 +67,12 @@ class Tracker:
     def rows(self) -> list[Row]:
         known = {track for row in self._rows for track in row.tracks}
         kept = [track for track in self.tracks if not track.retired]
-        absent = {t for t in kept if t in known and not (t.is_present and (t.in_view or not t.is_adrift))}
-        self._rows = with_absent(lay_out([t for t in kept if t not in absent], self._roll), self._rows, absent)
+        absent = {
+            t for t in kept if t in known and not (t.is_present and (t.in_view or not t.is_adrift))
+        }
+        self._rows = with_absent(
+            lay_out([t for t in kept if t not in absent], self._roll), self._rows, absent
+        )
         return self._rows
 
     def update(self, stream: Stream) -> None:
@@ -212,7 +218,7 @@ class Tracker:
         """From afar, the detector takes a small sign for one letter."""
         before = set(self.tracks)
         self.search_closely([blot], LINES_IN_A_BLOT)
-        blot.searched_quality = blot.quality(self.view)
+        blot.searched_size = blot.size(self.view)
         for track in self.tracks:
             if track not in before:
                 track.motion = blot.motion
@@ -391,7 +397,7 @@ def _is_forgotten(track: Track, now: float) -> bool:
     if track.misses > track.detections + 1 and track.block is None and not track.belief.legible:
         return True
     if not track.in_view and track.is_adrift:
-        behind = track.probes[:, 2].min() <= 0 or np.linalg.cond(track.warp) > 1e3
+        behind = track.probes[:, 2].min() <= 0 or track.drift > MOST_DRIFT
         return (
             behind
             or now - track.seen_at > (DRIFT_SECONDS if track.told else UNTOLD_SECONDS)
