@@ -5,10 +5,11 @@ Places on the line are numbers that rise along it and stay the same from view to
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from gaze_reader.belief.cuts import WHOLE
 from gaze_reader.belief.steps import HOPELESS, ReadWord
+from gaze_reader.intervals import Interval, length, overlap, united, without
 
 SURE = 0.9
 """A word is sure from this confidence on."""
@@ -17,8 +18,6 @@ SURE = 0.9
 LEAST_SAY = 0.25
 MOST_READINGS = 6
 SMALL_LETTER = 6.5
-
-Interval: TypeAlias = tuple[float, float]
 
 
 class Reading(NamedTuple):
@@ -88,6 +87,11 @@ class WordEstimate:
         self.fixations += reading.word.fixations
         self._pool()
 
+    def doubt_by(self, weight: float) -> None:
+        """Take in a view that showed no such word here."""
+        nothing = replace(self.best.word, text="", confidence=0.0, rivals=(), fixations=0)
+        self.add(Reading(nothing, self.place, weight))
+
     def _pool(self) -> None:
         votes: dict[str, float] = {}
         for reading in self.readings:
@@ -122,8 +126,7 @@ class LineBelief:
             elif not new:
                 for word in old:
                     if span[0] <= sum(word.place) / 2 <= span[1]:
-                        nothing = replace(word.best.word, text="", confidence=0.0, rivals=())
-                        word.add(Reading(replace(nothing, fixations=0), word.place, weight))
+                        word.doubt_by(weight)
             else:
                 old = _better_division(old, new)
             words += old
@@ -135,7 +138,7 @@ class LineBelief:
 
     def unread(self, extent: Interval, shortest: float) -> list[Interval]:
         """The stretches of `extent` that no view has shown whole."""
-        gaps = [gap for gap in without(extent, self.examined) if gap[1] - gap[0] > shortest]
+        gaps = [gap for gap in without(extent, self.examined) if length(gap) > shortest]
         cut = [word.place for word in self.words if word.best.word.whole < 1]
         return united([*gaps, *cut] if self.examined else [extent], shortest)
 
@@ -153,30 +156,6 @@ class LineBelief:
 def letters(texts: Iterable[str]) -> str:
     """What stays the same when only spaces, case or punctuation are read differently."""
     return "".join(filter(str.isalnum, "".join(texts).casefold()))
-
-
-def united(intervals: Iterable[Interval], bridge: float = 0.0) -> list[Interval]:
-    joined: list[Interval] = []
-    for start, end in sorted(intervals):
-        if joined and start <= joined[-1][1] + bridge:
-            joined[-1] = joined[-1][0], max(joined[-1][1], end)
-        else:
-            joined.append((start, end))
-    return joined
-
-
-def without(whole: Interval, parts: list[Interval]) -> list[Interval]:
-    """What is left of an interval once `parts`, which are `united`, are taken out."""
-    edges = [whole[0], *(edge for part in parts for edge in part), whole[1]]
-    pairs = zip(edges[::2], edges[1::2], strict=True)
-    clipped = ((max(start, whole[0]), min(end, whole[1])) for start, end in pairs)
-    return [(start, end) for start, end in clipped if start < end]
-
-
-def overlap(first: Interval, second: Interval) -> bool:
-    """Whether they share a good part of the shorter."""
-    shared = min(first[1], second[1]) - max(first[0], second[0])
-    return shared > 0.4 * min(first[1] - first[0], second[1] - second[0])
 
 
 def _overlapping(
@@ -200,14 +179,12 @@ def _better_division(old: list[WordEstimate], new: list[Reading]) -> list[WordEs
     if old and _conviction(old) >= _conviction(fresh):
         if letters(word.text for word in old) != letters(word.text for word in fresh):
             for word in old:
-                dissent = replace(word.best.word, text="", confidence=0.0, rivals=(), fixations=0)
-                word.add(Reading(dissent, word.place, min(each.say for each in new)))
+                word.doubt_by(min(each.say for each in new))
         return old
     return fresh
 
 
 def _conviction(words: list[WordEstimate]) -> float:
     return sum(
-        (word.place[1] - word.place[0]) * word.confidence * word.best.say * word.witnesses**0.5
-        for word in words
+        length(word.place) * word.confidence * word.best.say * word.witnesses**0.5 for word in words
     )

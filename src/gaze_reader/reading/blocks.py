@@ -49,9 +49,7 @@ class Blocks:
 
     def present(self, tracker: Tracker) -> list[TextBlock]:
         tracks = (track for row in tracker.rows for track in row.tracks)
-        blocks = dict.fromkeys(
-            t.block for t in tracks if t.is_present and (t.in_view or not t.is_adrift)
-        )
+        blocks = dict.fromkeys(t.block for t in tracks if t.is_there)
         return [self.reported[block] for block in blocks if block in self.reported]
 
     def is_waiting(self, tracks: list[Track]) -> bool:
@@ -114,7 +112,11 @@ class Blocks:
             confidence *= PARTLY_READ
         best = max(tracks, key=lambda track: track.best.time)
         onto = best.best.warp @ np.linalg.inv(best.warp)
-        rays = [track.outline(track.inked) @ onto.T for track in tracks]
+        rays = [
+            track.outline(track.extent if track.is_told_in_part else track.trusted or track.extent)
+            @ onto.T
+            for track in tracks
+        ]
         corners = _rectangle([best.best.camera.pixels(each) for each in rays])
         x, y, z = self._gaze.true_rays(best.best.camera.rays(corners.mean(axis=0))).tolist()
         return TextBlock(

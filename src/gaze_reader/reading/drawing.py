@@ -88,14 +88,14 @@ def _outlines(scene: Scene) -> list[tuple[Floats, float]]:
     return [
         (track.outline(word.place, 0.7), word.confidence)
         for track in scene.tracker.tracks
-        if track.is_present and (track.in_view or not track.is_adrift)
+        if track.is_there
         for word in (track.told if scene.recital else track.belief.legible)
         if (track, word.place) not in unreached
     ]
 
 
 def _scanpath(scene: Scene) -> Floats:
-    tracks = {t for t in scene.tracker.tracks if t.is_present and (t.in_view or not t.is_adrift)}
+    tracks = {t for t in scene.tracker.tracks if t.is_there}
     rays = [track.rays(np.r_[place]) for track, place in scene.scanpath if track in tracks]
     return np.vstack([np.empty((0, 3)), *rays])
 

@@ -7,14 +7,16 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from gaze_reader.arrays import Floats, Image, Points
-from gaze_reader.belief.line import Interval, Reading, WordEstimate, overlap, united
+from gaze_reader.belief.line import Reading, WordEstimate
 from gaze_reader.belief.steps import LineReader, Picture, ReadWord, Saccade, Span
 from gaze_reader.geometry.strips import noise_ratio
+from gaze_reader.intervals import Interval, overlap, united
 from gaze_reader.planning.looks import Look
 from gaze_reader.reading.gaze import Gaze
+from gaze_reader.tracking.patches import Sighting
 from gaze_reader.tracking.stitching import stitched
 from gaze_reader.tracking.stream import Stream
-from gaze_reader.tracking.track import IMPROVEMENT, SHORTEST_WORD, Sighting, Track
+from gaze_reader.tracking.track import QUALITY_POWER, SHORTEST_WORD, Track
 from gaze_reader.tracking.tracker import Tracker
 
 # For each line height of print: the doubt about it before any look, and the time to read it.
@@ -67,9 +69,9 @@ def look_at(track: Track, stream: Stream) -> Look | None:
     view, line = track.placement.view, track.placement.line
     is_blot = line.length < BLOT_LENGTH * line.height and line.height < BLOT_PIXELS
     if track.belief.examined and is_blot and not track.trusted and line.score > LEAST_BLOT_SCORE:
-        if track.size(view) > BLOT_GROWTH * track.searched_size:
+        if track.size(view) > BLOT_GROWTH * track.looks.searched_size:
             return Search(line.score**4, LOOK_SECONDS, track)
-    glance = None if track.scanned is track.placement else _glance(track)
+    glance = None if track.looks.last is track.placement else _glance(track)
     if track.told or not (stream.exposure and stream.exposure.view is track.placement.view):
         return glance
     bits = glance.bits if glance else sum(_doubt(track, word) for word in track.belief.words)
@@ -84,7 +86,7 @@ def _glance(track: Track) -> Glance | None:
     assert track.placement
     visible, height, words = track.placement.visible, track.height, track.belief.words
     quality = track.quality(track.placement.view)
-    better = quality > IMPROVEMENT * track.scanned_quality
+    better = track.is_better_in(track.placement.view)
     wanted, bits = [], 0.0
     for start, end in track.unread:
         shown = max(start - ROOM * height, visible[0]), min(end + ROOM * height, visible[1])
@@ -94,12 +96,12 @@ def _glance(track: Track) -> Glance | None:
             wanted.append((start - ROOM * height, end + ROOM * height))
             bits += BITS_A_HEIGHT * length / height
     unsettled = not track.told or bool(track.change)
-    better |= unsettled and track.motion == "still" and not track.was_read_still
+    better |= unsettled and track.motion == "still" and not track.looks.at_rest
     gain = BETTER_VIEW if better else 0.0
     if not better and track.motion == "moving" and unsettled:
         gain = (
-            ANOTHER_VIEW ** (track.repeats + 1)
-            * min(quality / track.scanned_quality, 1)
+            ANOTHER_VIEW ** (track.looks.repeats + 1)
+            * min(quality / track.looks.quality, 1)
             * track.score**4
         )
     if track.belief.examined and not words and gain:
@@ -107,7 +109,7 @@ def _glance(track: Track) -> Glance | None:
         bits += (
             gain
             * track.score**4
-            * 0.3**track.fruitless
+            * 0.3**track.looks.fruitless
             * min(np.diff(track.extent)[0] / height / 4, 1)
         )
     for word in words:
@@ -148,9 +150,7 @@ def _doubt(track: Track, word: WordEstimate) -> float:
     """In bits."""
     # A word in doubt has some rivals, each about as likely.
     bits = RIVAL_BITS * (1 - word.confidence) ** 0.7 * (word.confidence < CERTAIN)
-    lone = (
-        word.witnesses < 2 and not track.was_read_still and (not track.told or bool(track.change))
-    )
+    lone = word.witnesses < 2 and not track.looks.at_rest and (not track.told or bool(track.change))
     return max(bits, UNCONFIRMED_BITS * (lone or word.is_small))
 
 
@@ -243,14 +243,16 @@ class Scan:
                     view.camera.pixels(track.outline(place)) if glance.stitched else step.outline
                 )
                 readings.append(
-                    Reading(step, place, quality**3, _box(outline, view.size), view.time)
+                    Reading(
+                        step, place, quality**QUALITY_POWER, _box(outline, view.size), view.time
+                    )
                 )
             elif not glance.stitched:
                 yield self._own_rays(step.point) @ track.warp.T, step.foveal
                 self._look_from_newest(step)
         if track.belief is belief:
             track.take_readings(glance.span, tried, readings, self._first, quality)
-            track.scanned = placement
+            track.looks.last = placement
 
     def _look_from_newest(self, saccade: Saccade) -> None:
         """The periphery takes in more than a view that is centred on one letter would show."""

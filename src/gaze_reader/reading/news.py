@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from gaze_reader.belief.line import SURE, WordEstimate, letters
+from gaze_reader.intervals import hull
 from gaze_reader.tracking.track import Told, Track
 
 # A moving text is waited for until it has not come nearer or further into view for this long.
@@ -37,16 +38,32 @@ def is_final(track: Track, now: float) -> bool:
     if not track.in_view or track.motion == "still":
         return True
     words = track.belief.words
-    if track.motion == "moving" and not track.unread and track.is_leaving:
+    if track.motion == "moving" and not track.unread and _is_leaving(track):
         return True
     if track.is_settled and not any(track.open) and not any(word.is_small for word in words):
         if track.motion == "unknown" and not track.told:
             return True
-        steady = now - track.improved_at > STEADY_SECONDS or now - track.born_at > SURE_SECONDS
-        if steady and (track.was_read_still or all(word.witnesses > 1 for word in words)):
+        steady = (
+            now - track.approach.improved_at > STEADY_SECONDS or now - track.born_at > SURE_SECONDS
+        )
+        if steady and (track.looks.at_rest or all(word.witnesses > 1 for word in words)):
             return True
-    stalled = track.motion == "moving" and now - track.improved_at > ARRIVAL_SECONDS
+    stalled = track.motion == "moving" and now - track.approach.improved_at > ARRIVAL_SECONDS
     return stalled or now - track.born_at > LONGEST_WAIT and not track.told
+
+
+def is_coming_in(track: Track, now: float) -> bool:
+    """Whether it is new, or has lately been moving away from the edge of the view."""
+    recent = [room for time, room in track.approach.clearances if now - time <= ARRIVAL_SECONDS]
+    return now - track.born_at < ARRIVAL_SECONDS or (bool(recent) and recent[-1] - recent[0] > 0.5)
+
+
+def _is_leaving(track: Track) -> bool:
+    """Whether the edge of the view now cuts words that were seen whole."""
+    if track.placement is None or not track.belief.words:
+        return False
+    ends = track.rays(hull(word.place for word in track.belief.words))
+    return not track.placement.view.camera.shows(ends).all()
 
 
 def news_of(track: Track) -> News:
@@ -63,7 +80,7 @@ def news_of(track: Track) -> News:
     for kind, old_start, old_end, start, end in SequenceMatcher(None, *keys, False).get_opcodes():
         old, new = told[old_start:old_end], words[start:end]
         if kind == "insert" and not (
-            track.change and _least(new) < (0.5 if track.was_read_still else SURE)
+            track.change and _least(new) < (0.5 if track.looks.at_rest else SURE)
         ):
             reported, merged = reported + new, merged + fresh[start:end]
         elif kind in ("equal", "replace") and not track.change and _corrects(new, old):
@@ -79,7 +96,7 @@ def news_of(track: Track) -> News:
 
 def _credible(track: Track) -> list[WordEstimate]:
     words = track.belief.legible
-    if not words or track.was_read_still:
+    if not words or track.looks.at_rest:
         return words
     words = [word for word in words if word.confidence >= _least_for(word)]
     if not words:
@@ -110,10 +127,10 @@ def _is_rewritten(track: Track, words: list[WordEstimate]) -> bool:
         if remnants > len(now) / 2 or then in now:
             return False
     likeness = SequenceMatcher(None, now, then, False).ratio()
-    if likeness > 0.4 and track.scanned_quality < POORER * track.told_quality:
+    if likeness > 0.4 and track.looks.quality < POORER * track.told_quality:
         return False
     changed = [word for word in words if word.text not in (old.text for old in track.told)]
-    if track.motion == "still" and track.was_read_still:
+    if track.motion == "still" and track.looks.at_rest:
         return likeness < 0.4 or _least(changed) > 0.5
     return _least(changed) >= SURE and (likeness < 0.4 or all(word.witnesses > 1 for word in words))
 

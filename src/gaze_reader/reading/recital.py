@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from gaze_reader.belief.line import Interval
+from gaze_reader.intervals import Interval
 from gaze_reader.reading.events import Event, Line, Word
 from gaze_reader.reading.gaze import ASSUMED_SPEED, Gaze
 from gaze_reader.reading.reporter import Reporter

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from gaze_reader.belief.line import Interval, WordEstimate, letters
+from gaze_reader.belief.line import WordEstimate, letters
+from gaze_reader.intervals import Interval
 from gaze_reader.reading.blocks import Blocks
 from gaze_reader.reading.events import Event, Line, SceneRead, Word
-from gaze_reader.reading.news import ARRIVAL_SECONDS, LONGEST_WAIT, is_final, news_of
+from gaze_reader.reading.news import LONGEST_WAIT, is_coming_in, is_final, news_of
 from gaze_reader.tracking.association import found_again, has_reappeared
 from gaze_reader.tracking.layout import Row
 from gaze_reader.tracking.track import Track
@@ -69,9 +70,7 @@ class Reporter:
         first = row.tracks[0]
         above = first.rays(first.extent, -LINE_ABOVE)
         if first.motion == "moving" and first.in_view and not view.camera.shows(above).all():
-            return now - first.born_at > LONGEST_WAIT or not first.is_coming_in(
-                view, ARRIVAL_SECONDS
-            )
+            return now - first.born_at > LONGEST_WAIT or not is_coming_in(first, now)
         return True
 
     def _report(self, row: Row, rows: list[Row]) -> Iterator[Event]:
@@ -109,7 +108,7 @@ class Reporter:
             yield self._word(track, estimate)
         if given:
             is_whole = len(given) < sum(len(track.told) for track in tracks) and not any(
-                t.was_told_cut for t in tracks
+                t.was_told_open for t in tracks
             )
             texts = (
                 [told.text for track in tracks for told in track.told]
@@ -119,7 +118,7 @@ class Reporter:
             self._lines, self.is_announced = self._lines + 1, False
             yield Line(self._lines - 1, " ".join(texts))
         for track in tracks:
-            track.was_told_cut = any(track.open)
+            track.was_told_open = any(track.open)
 
     def _word(self, track: Track, estimate: WordEstimate) -> Word:
         reading = estimate.best

@@ -223,7 +223,7 @@ class Scene:
         return not moving or not any(
             track.in_view
             and track.is_print
-            and now - track.improved_at < ARRIVAL_SECONDS
+            and now - track.approach.improved_at < ARRIVAL_SECONDS
             and now - track.born_at < LONGEST_ARRIVAL
             for track in self.tracker.tracks
         )

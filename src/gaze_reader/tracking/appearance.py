@@ -11,8 +11,11 @@ from gaze_reader.arrays import Floats, Image, Points
 from gaze_reader.geometry.camera import flattened
 from gaze_reader.geometry.lines import TextLine
 from gaze_reader.geometry.strips import cut_strip
+from gaze_reader.intervals import grown, length, shared
 from gaze_reader.pixels import grey, percentiles
-from gaze_reader.tracking.track import Patch, Placement, Track
+from gaze_reader.tracking.band import Placement
+from gaze_reader.tracking.patches import Patch
+from gaze_reader.tracking.track import Track
 
 FEWEST_ROWS, MOST_ROWS = 12, 24
 # In line heights: how far the print is searched for, and how far past its ends it is compared.
@@ -58,16 +61,11 @@ class _Remembered:
 
 def compare(track: Track, placement: Placement) -> Comparison | None:
     """None if the view shows too little of what the track remembers."""
-
-    def shared(patch: Patch) -> tuple[float, float]:
-        own = track.extent[0] - BEYOND * track.height, track.extent[1] + BEYOND * track.height
-        starts, ends = zip(own, patch.places, placement.visible, strict=True)
-        return max(starts), min(ends)
-
-    patch = max(track.patches, key=lambda each: np.diff(shared(each))[0], default=None)
-    if patch is None or np.diff(shared(patch))[0] < 0.8 * track.height:
+    shown = shared(grown(track.extent, BEYOND * track.height), placement.visible)
+    patch = max(track.patches, key=lambda each: length(shared(shown, each.places)), default=None)
+    if patch is None or length(shown := shared(shown, patch.places)) < 0.8 * track.height:
         return None
-    line, (start, end) = placement.line, placement.arcs(shared(patch))
+    line, (start, end) = placement.line, placement.arcs(shown)
     rows = int(np.clip(line.height, FEWEST_ROWS, MOST_ROWS))
     pad = round(SEARCH * rows)
     band = start - pad * line.height / rows, end + pad * line.height / rows, 1 + 2 * pad / rows

@@ -6,14 +6,17 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from gaze_reader.belief.line import SURE, Interval, WordEstimate, letters
+from gaze_reader.arrays import Floats, Points
+from gaze_reader.belief.line import SURE, WordEstimate, letters
 from gaze_reader.geometry.kinematics import angle_between
 from gaze_reader.geometry.lines import TextLine
+from gaze_reader.intervals import contains, grown, hull
 from gaze_reader.tracking.track import Told, Track
 from gaze_reader.tracking.view import View
 
 # Two bands are one line if their spines are this many heights apart, and their heights alike.
 SAME_ROW, HEIGHT_RATIO = 0.4, 1.7
+SAME_WAY = 0.7
 LEAST_SHARED, MOSTLY = 0.25, 0.6
 # In heights. A settled track keeps its shape unless a detection goes this much further.
 LEAST_EXTENSION = 0.7
@@ -58,18 +61,12 @@ def refit(track: Track, lines: list[TextLine], view: View) -> list[TextLine]:
     """Give a track the shape of its detections. Returns those that turn out to be other lines."""
     assert track.placement
     first, *others = sorted(lines, key=lambda line: -line.length)
-    kept, (start, end), slack = track.trusted, track.placement.visible, track.height
-    unseen = [place for place in track.extent if not start + slack < place < end - slack]
-    if unseen:
-        kept = _hull([*unseen, *(kept or ())])
-    found = _places(track, first, view)
-    known = (
-        kept
-        and kept[0]
-        < found[0] + LEAST_EXTENSION * slack
-        < found[1]
-        < kept[1] + LEAST_EXTENSION * slack
-    )
+    kept, slack = track.trusted, LEAST_EXTENSION * track.height
+    inner = grown(track.placement.visible, -track.height)
+    if unseen := [(end, end) for end in track.extent if not inner[0] < end < inner[1]]:
+        kept = hull([*unseen, kept or unseen[0]])
+    start, end = track.place_of(view.camera.rays(first.spine[[0, -1]])).tolist()
+    known = kept and contains(grown(kept, slack), (start, end))
     if not (known and track.is_settled and not any(track.open)):
         track.reshape(first, view, kept)
     strays = []
@@ -78,6 +75,7 @@ def refit(track: Track, lines: list[TextLine], view: View) -> list[TextLine]:
             track.reshape(line, view, track.extent)
         else:
             strays.append(line)
+    track.belief.trim(grown(track.extent, track.height / 2))
     track.score = max(first.score, (track.score + first.score) / 2)
     return strays
 
@@ -106,9 +104,11 @@ def _is_same(old: Track, said: Sequence[Told | WordEstimate], new: Track) -> boo
     before, text = _text(said), _text(new.belief.legible)
     if not (before and text and old.is_adrift):
         return False
-    if _distance(old, new) > NEARBY * new.angular_height + old.drift:
+    if _distance(old, new) > NEARBY * new.angular_height + old.reckoning.drift:
         return False
-    if abs(math.log(old.angular_height / new.angular_height)) > math.log(HEIGHT_RATIO + old.drift):
+    if abs(math.log(old.angular_height / new.angular_height)) > math.log(
+        HEIGHT_RATIO + old.reckoning.drift
+    ):
         return False
     doubted = min(word.confidence for word in (*said, *new.belief.legible)) < SURE
     is_part = min(len(text), len(before)) > 3 and (text in before or before in text)
@@ -128,15 +128,12 @@ def _alike(text: str, other: str) -> bool:
     return SequenceMatcher(None, text, other, autojunk=False).ratio() >= SAME_TEXT
 
 
-def _places(track: Track, line: TextLine, view: View) -> Interval:
-    return _hull(track.places_of(line.spine[[0, -1]], view).tolist())
+def _direction(line: TextLine) -> Points:
+    chord = line.spine[-1] - line.spine[0]
+    return chord / np.hypot(*chord)
 
 
-def _hull(places: list[float]) -> Interval:
-    return min(places), max(places)
-
-
-def _box(line: TextLine) -> np.ndarray:
+def _box(line: TextLine) -> Floats:
     return np.r_[line.spine.min(axis=0) - line.height / 2, line.spine.max(axis=0) + line.height / 2]
 
 
@@ -149,6 +146,8 @@ def _is_on(track: Track, line: TextLine) -> bool:
     if not shared.any() or (
         shared.mean() < LEAST_SHARED and shared.mean() * shorter.length < shorter.height
     ):
+        return False
+    if _direction(shorter) @ _direction(longer) < SAME_WAY:
         return False
     heights = np.interp(along[shared], longer.knots, longer.heights).mean(), shorter.height
     level = np.mean(apart[shared] < SAME_ROW * min(heights)) > MOSTLY

@@ -44,7 +44,9 @@ class CameraMotion:
         seconds = max(view.now - before.now, 1e-3)
         doubt = (LEAST_DRIFT + 1 - min(flow.share / CONVINCING, 1)) / view.small_camera.fx
         for track in tracks:
-            step = track.sure_velocity * seconds * (view.now - track.seen_at < COASTING_SECONDS)
+            step = (
+                track.reckoning.velocity * seconds * (view.now - track.seen_at < COASTING_SECONDS)
+            )
             if view.motion != "moving":
                 own = motion
             elif is_flowing and track in shown:
@@ -57,8 +59,10 @@ class CameraMotion:
             track.move(own)
             if view.motion == "moving":
                 track.is_adrift = True
-                track.was_jolted |= flow.share < CONVINCING and not flow.has_landmarks
-                track.drift += doubt * (flow.shift if is_flowing else JUMP) + np.hypot(*step) / 2
+                track.reckoning.was_jolted |= flow.share < CONVINCING and not flow.has_landmarks
+                track.reckoning.drift += (
+                    doubt * (flow.shift if is_flowing else JUMP) + np.hypot(*step) / 2
+                )
         return motion
 
     def forget(self) -> None:
@@ -81,17 +85,22 @@ class CameraMotion:
 
 def relocate(lost: list[Track], tracks: list[Track], view: View) -> bool:
     """Find `lost` tracks through the last views that showed them well. Returns whether any moved."""
-    wanted = [track for track in lost if track.belief.legible and track.relocations < MOST_TRIES]
+    wanted = [
+        track for track in lost if track.belief.legible and track.reckoning.relocations < MOST_TRIES
+    ]
     corrections = {}
-    for key, _ in Counter(t.fix.view for t in wanted if t.fix).most_common(MOST_RELOCATIONS):
-        fixes = {track: track.fix for track in tracks if track.fix and track.fix.view is key}
-        first = next(track for track in wanted if track in fixes)
-        fit = register(view, Panorama([key]), [first.warp @ np.linalg.inv(fixes[first].warp)])
-        for track, fix in fixes.items():
-            track.relocations += 1
-            correction, ray = fit.motion @ fix.warp @ np.linalg.inv(track.warp), track.probes[0]
+    views = Counter(track.reckoning.view for track in wanted if track.reckoning.view)
+    for key, _ in views.most_common(MOST_RELOCATIONS):
+        first = next(track for track in wanted if track.reckoning.view is key)
+        fit = register(view, Panorama([key]), [first.warp @ np.linalg.inv(first.reckoning.warp)])
+        for track in (track for track in tracks if track.reckoning.view is key):
+            track.reckoning.relocations += 1
+            correction = fit.motion @ track.reckoning.warp @ np.linalg.inv(track.warp)
+            ray = track.probes[0]
             # Further off, it may be an identical neighbour that matches.
-            is_near = angle_between(correction @ ray, ray) < track.drift + track.angular_height
+            is_near = (
+                angle_between(correction @ ray, ray) < track.reckoning.drift + track.angular_height
+            )
             if fit.found and is_near and (track in lost or not track.in_view):
                 corrections[track] = correction
     for track in tracks if corrections else ():

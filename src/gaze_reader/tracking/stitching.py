@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from gaze_reader.arrays import Image
-from gaze_reader.belief.line import Interval
 from gaze_reader.geometry.lines import TextLine
+from gaze_reader.intervals import Interval
 from gaze_reader.tracking.track import Track
 
 HEIGHT = 48

@@ -67,9 +67,7 @@ class Tracker:
     def rows(self) -> list[Row]:
         known = {track for row in self._rows for track in row.tracks}
         kept = [track for track in self.tracks if not track.retired]
-        absent = {
-            t for t in kept if t in known and not (t.is_present and (t.in_view or not t.is_adrift))
-        }
+        absent = {t for t in kept if t in known and not (t.is_there)}
         self._rows = with_absent(
             lay_out([t for t in kept if t not in absent], self._roll), self._rows, absent
         )
@@ -94,9 +92,11 @@ class Tracker:
         elif view.motion == "unknown" and (stream.motion == "still" or stream.ended):
             view.motion = "still"
             for track in self.tracks:
-                track.motion, track.was_read_still = (
+                track.motion, track.looks.at_rest = (
                     "still",
-                    track.was_read_still or track.scanned is not None and track.motion == "unknown",
+                    track.looks.at_rest
+                    or track.looks.last is not None
+                    and track.motion == "unknown",
                 )
 
     def begin(self, view: View) -> None:
@@ -162,7 +162,7 @@ class Tracker:
             self._inspected_at = view.now
             return
         self._sharp_at = view.now
-        lost = [t for t in differing if t.was_jolted and differing[t].likeness < ALIKE]
+        lost = [t for t in differing if t.reckoning.was_jolted and differing[t].likeness < ALIKE]
         if relocate(lost, self.tracks, view):
             differing = self._check(view, None, turned)
         replaced = view.motion != "moving" and self._retire_if_replaced(differing, view)
@@ -218,7 +218,7 @@ class Tracker:
         """From afar, the detector takes a small sign for one letter."""
         before = set(self.tracks)
         self.search_closely([blot], LINES_IN_A_BLOT)
-        blot.searched_size = blot.size(self.view)
+        blot.looks.searched_size = blot.size(self.view)
         for track in self.tracks:
             if track not in before:
                 track.motion = blot.motion
@@ -397,7 +397,7 @@ def _is_forgotten(track: Track, now: float) -> bool:
     if track.misses > track.detections + 1 and track.block is None and not track.belief.legible:
         return True
     if not track.in_view and track.is_adrift:
-        behind = track.probes[:, 2].min() <= 0 or track.drift > MOST_DRIFT
+        behind = track.probes[:, 2].min() <= 0 or track.reckoning.drift > MOST_DRIFT
         return (
             behind
             or now - track.seen_at > (DRIFT_SECONDS if track.told else UNTOLD_SECONDS)
