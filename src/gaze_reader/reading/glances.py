@@ -24,6 +24,8 @@ BITS_A_HEIGHT, SECONDS_A_HEIGHT = 4.0, 0.03
 LOOK_SECONDS = 0.08
 # The doubt about a word that only one frame of a moving picture has shown, or that is small.
 UNCONFIRMED_BITS = 1.0
+# By so much a view's weight exceeds that of a reading which it is worth checking.
+OUTDONE = 2.5
 FEWEST_LETTERS = 4
 # A line of up to so many heights is read whole, since a part of it may be divided wrongly.
 SHORT_LINE = 6.0
@@ -71,7 +73,7 @@ def look_at(track: Track, stream: Stream) -> Look | None:
     if track.belief.examined and is_blot and not track.trusted and line.score > LEAST_BLOT_SCORE:
         if track.size(view) > BLOT_GROWTH * track.looks.searched_size:
             return Search(line.score**4, LOOK_SECONDS, track)
-    glance = None if track.looks.last is track.placement else _glance(track)
+    glance = None if track.placement.is_read else _glance(track)
     if track.told or not (stream.exposure and stream.exposure.view is track.placement.view):
         return glance
     bits = glance.bits if glance else sum(_doubt(track, word) for word in track.belief.words)
@@ -150,8 +152,13 @@ def _doubt(track: Track, word: WordEstimate) -> float:
     """In bits."""
     # A word in doubt has some rivals, each about as likely.
     bits = RIVAL_BITS * (1 - word.confidence) ** 0.7 * (word.confidence < CERTAIN)
+    # A poor view may mislead with no sign of doubt.
+    is_outdone = (
+        track.placement
+        and track.quality(track.placement.view) ** QUALITY_POWER > OUTDONE * word.best.weight
+    )
     lone = word.witnesses < 2 and not track.looks.at_rest and (not track.told or bool(track.change))
-    return max(bits, UNCONFIRMED_BITS * (lone or word.is_small))
+    return max(bits, UNCONFIRMED_BITS * bool(lone or word.is_small or is_outdone))
 
 
 def _seconds(track: Track, span: Interval) -> float:
@@ -252,7 +259,8 @@ class Scan:
                 self._look_from_newest(step)
         if track.belief is belief:
             track.take_readings(glance.span, tried, readings, self._first, quality)
-            track.looks.last = placement
+            if placement and not glance.stitched:
+                placement.is_read = True
 
     def _look_from_newest(self, saccade: Saccade) -> None:
         """The periphery takes in more than a view that is centred on one letter would show."""

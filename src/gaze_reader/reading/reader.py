@@ -122,7 +122,7 @@ class Reader:
         )
 
     def _counted(self, scene: Scene, events: Iterator[Event]) -> Iterator[Event]:
-        state, detections = self.state, scene.tracker.detections
+        state, detections = self.state, scene.tracker.searcher.runs
         for event in events:
             if isinstance(event, Word):
                 opens_a_scene = event is scene.reporter.first_word
@@ -130,6 +130,6 @@ class Reader:
             yield event
             if scene is not self._scene:
                 return
-        state.detections += scene.tracker.detections - detections
+        state.detections += scene.tracker.searcher.runs - detections
         state.wrong_calibration = scene.stream.lens.contradicted is not None
         state.unreadable = sum(block.state == "unreadable" for block in self.blocks())

@@ -77,7 +77,25 @@ def refit(track: Track, lines: list[TextLine], view: View) -> list[TextLine]:
             strays.append(line)
     track.belief.trim(grown(track.extent, track.height / 2))
     track.score = max(first.score, (track.score + first.score) / 2)
+    track.detections += 1
+    track.confirm(view)
     return strays
+
+
+def superseded(tracks: list[Track], found: set[Track]) -> list[Track]:
+    """From nearer by, an unreported line may turn out to be two, or a part of another."""
+    return [
+        track
+        for track in tracks
+        if track.placement
+        and track.belief.words
+        and not track.told
+        and track not in found
+        and any(
+            track.lies_on(each) and each.angular_height < HEIGHT_RATIO * track.angular_height
+            for each in found
+        )
+    ]
 
 
 def found_again(track: Track, tracks: list[Track]) -> Track | None:

@@ -31,6 +31,7 @@ class Band:
 
     extent: Interval
     height: float
+    _places: Floats
 
     def __init__(self, line: TextLine, view: View) -> None:
         self.warp = np.eye(3)
@@ -166,7 +167,7 @@ class Placement:
     """A band in one view: its `line` there, and which of its places are `visible`."""
 
     def __init__(self, band: Band, view: View, line: TextLine) -> None:
-        self.view, self.line = view, line
+        self.view, self.line, self.is_read = view, line, False
         self._arcs = np.r_[-3 * line.height, line.knots, line.length + 3 * line.height]
         self._places = band.place_of(view.camera.rays(line.at(self._arcs)))
 
@@ -187,4 +188,4 @@ class Placement:
         shown &= shows(self.view, line.at(along, LEGIBLE_HALF))
         if not shown.any():
             return math.inf, -math.inf
-        return self.places(along[shown][[0, -1]])
+        return self.places((along[shown][0], along[shown][-1]))

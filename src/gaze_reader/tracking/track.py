@@ -12,7 +12,7 @@ from gaze_reader.geometry.kinematics import angle_between
 from gaze_reader.geometry.lines import SURE_SCORE, TextLine
 from gaze_reader.intervals import Interval, contains, grown, hull, length, overlap, shared
 from gaze_reader.tracking import patches
-from gaze_reader.tracking.band import Band, Placement
+from gaze_reader.tracking.band import Band
 from gaze_reader.tracking.patches import AMPLE_HEIGHT, Patch, Sighting
 from gaze_reader.tracking.view import Snapshot, View
 
@@ -58,7 +58,6 @@ class LookedAt:
     """
 
     shown: list[Interval] = field(default_factory=list)
-    last: Placement | None = None
     quality: float = 0.0
     repeats: int = 0
     fruitless: int = 0
@@ -114,6 +113,11 @@ class Track(Band):
         """It is surely where it is taken to be."""
         self.reckoning = Reckoning(None if view.is_last else view.key, self.warp, self.velocity)
 
+    def release(self) -> None:
+        """It is no longer tracked, though words and looks may still refer to it."""
+        self.patches, self.placement, self.reckoning.view = [], None, None
+        self.retired = True
+
     def lose(self, now: float, covered: bool = False) -> None:
         self.is_covered = covered
         self.missing_since = now if self.missing_since is None else self.missing_since
@@ -135,6 +139,8 @@ class Track(Band):
         middle = view.camera.pixels(self.probes.mean(axis=0))
         clearance = float(np.minimum(middle, view.size - middle).min()) / self.placement.line.height
         approach.clearances = [*approach.clearances[-7:], (view.now, clearance)]
+        if not self.change:
+            self.told_quality = self.quality(view)
         self.seen_at, self._seen_along = view.now, self.probes[0]
         self.is_adrift, self.doubted_at = view.motion == "moving", None
         if not view.is_last and (
@@ -182,7 +188,7 @@ class Track(Band):
     def tell(self, told: list[Told], revision: bool) -> None:
         is_new = revision or not self.told
         if is_new or [word.text for word in told] == [word.text for word in self.belief.legible]:
-            self.told_quality = max(self.looks.quality, 0 if is_new else self.told_quality)
+            self.told_quality = self.looks.quality
             self.change, self.is_told_in_part = "", self.is_cut and (is_new or self.is_told_in_part)
         self.told, self.awaits_report = told, False
 
@@ -229,8 +235,9 @@ class Track(Band):
     @property
     def trusted(self) -> Interval | None:
         """The stretch that holds words which are sure, or have been reported."""
-        sure = [word for word in self.belief.legible if word.confidence >= SURE]
-        return hull(word.place for word in (*sure, *self.told)) if sure or self.told else None
+        places = [word.place for word in self.belief.legible if word.confidence >= SURE]
+        places += [word.place for word in self.told]
+        return hull(places) if places else None
 
     @property
     def is_cut(self) -> bool:

@@ -1,76 +1,63 @@
-"""Keeps a list of tracks up to date: follow, compare, detect, associate, drop."""
+"""Keeps a list of tracks up to date: follow, check, detect, associate, forget."""
 
-from functools import cached_property
-
-import cv2
-import numpy as np
-
-from gaze_reader.arrays import Floats, Image
-from gaze_reader.detection.detector import Detector, coarse_scale
+from gaze_reader.arrays import Floats
+from gaze_reader.detection.detector import Detector
 from gaze_reader.geometry.lines import TextLine
-from gaze_reader.tracking.appearance import RELATED, Comparison, compare
-from gaze_reader.tracking.association import associate, refit
+from gaze_reader.tracking.appearance import RELATED, Comparison
+from gaze_reader.tracking.association import associate, refit, superseded
+from gaze_reader.tracking.checking import ALIKE, check
 from gaze_reader.tracking.layout import Row, lay_out, with_absent
 from gaze_reader.tracking.motion import CameraMotion, relocate
 from gaze_reader.tracking.panorama import Panorama, sample_rays
-from gaze_reader.tracking.search import Box, boxes_around, close_scale, search
-from gaze_reader.tracking.stream import HOLD_AFTER_MOVEMENT, SLIDE_SECONDS, Stream
+from gaze_reader.tracking.search import LEAST_CLOSE_ASPECT, Searcher, painted
+from gaze_reader.tracking.stream import SLIDE_SECONDS, Stream
 from gaze_reader.tracking.track import Track
-from gaze_reader.tracking.view import WORKING_SIDE, View
+from gaze_reader.tracking.view import View
 
 # Seconds between inspections of a moving picture: with text in doubt, and with none.
-EAGER, RELAXED = 0.12, 0.25
-# Seconds between searches of all that has changed. They grow while the searches find nothing new.
-LEAST_PAUSE, MOST_PAUSE = 0.2, 0.8
-# In working pixels: the movement that calls for a search, and the speed at which no frame is skipped.
-SEARCH_SHIFT, HURRY_SPEED = 100.0, 250.0
-NEW_GROUND = 0.02
-# Moving print that correlates this well with its own pixels is there, detected or not.
-ALIKE = 0.9
-WELL_ALIGNED = 0.75
+EAGER, RELAXED = 0.11, 0.24
+# How long views that a quick movement has smeared are passed over.
 LONGEST_SMEAR = 0.6
-LINES_IN_A_BLOT = 4.0
-# A close search is so many heights thick, to take in the lines above and below.
-NEIGHBOURS, PAST_AN_OPEN_END = 2.5, 10.0
-# What the detector misses at one scale it may find at another, so moving views take turns.
-ZOOMS = (1.0, 1.35, 0.85)
-# In heights.
-LEAST_CLOSE_LENGTH = 1.5
-# A page has been replaced if this share of its print in view has, in this many lines.
+# Working pixels a second, from which no frame is skipped.
+HURRY_SPEED = 250.0
+NEW_GROUND = 0.02
+# A page has been replaced if this share of its words in view has, in this many lines.
 MOSTLY, SEVERAL_LINES = 0.6, 3
-# How long a track is kept that is missing, or that a movement has carried out of view.
-MEMORY_SECONDS, DRIFT_SECONDS = 5.0, 20.0
-UNTOLD_SECONDS = 1.5
+# Seconds that a track is kept: missing, carried out of view, and either but never reported.
+MEMORY_SECONDS, DRIFT_SECONDS, UNTOLD_SECONDS = 5.0, 20.0, 1.5
 # In radians.
 MOST_DRIFT = 2.0
 
 
 class Tracker:
-    """`view` is the newest, and `inspections` counts the views that tracks were placed in."""
+    """`view` is the newest. Tracks are placed only in views that are inspected, which are counted.
+
+    `merged` collects the tracks that others have absorbed, and `pages` counts replaced pages.
+    """
 
     view: View
 
     def __init__(self, detector: Detector, roll: float, has_head: bool) -> None:
-        self._detector, self._roll, self._has_head = detector, roll, has_head
+        self._roll, self._has_head = roll, has_head
+        self.searcher, self._motion = Searcher(detector, roll), CameraMotion()
         self.tracks: list[Track] = []
-        self._rows: list[Row] = []
         self.merged: list[Track] = []
         self.panorama = Panorama()
-        self.inspections = self.detections = self.pages = 0
-        self._inspected_at = self._sharp_at = 0.0
-        self._searches, self._motion = 0, CameraMotion()
+        self.inspections = self.pages = 0
+        self._rows: list[Row] = []
+        self._is_laid_out = True
         self._inspected: View
-        self._searched: View
-        self._pause, self._shift, self._exposures = LEAST_PAUSE, 0.0, 1
+        self._inspected_at, self._exposures = 0.0, 1
 
-    @cached_property
+    @property
     def rows(self) -> list[Row]:
-        known = {track for row in self._rows for track in row.tracks}
-        kept = [track for track in self.tracks if not track.retired]
-        absent = {t for t in kept if t in known and not (t.is_there)}
-        self._rows = with_absent(
-            lay_out([t for t in kept if t not in absent], self._roll), self._rows, absent
-        )
+        """The tracks in reading order."""
+        if not self._is_laid_out:
+            known = {track for row in self._rows for track in row.tracks}
+            kept = [track for track in self.tracks if not track.retired]
+            absent = {track for track in kept if track in known and not track.is_there}
+            present = lay_out([track for track in kept if track not in absent], self._roll)
+            self._rows, self._is_laid_out = with_absent(present, self._rows, absent), True
         return self._rows
 
     def update(self, stream: Stream) -> None:
@@ -85,19 +72,16 @@ class Tracker:
             self.begin(view)
         elif view is not self.view:
             self._follow(view, stream)
-            if self._is_due(view) or stream.ended:
+            pause = EAGER if any(map(self._is_in_doubt, self.tracks)) else RELAXED
+            if view.motion != "moving" or view.is_last or view.now - self._inspected_at > pause:
                 self._inspect(view)
         elif view.exposures > self._exposures:
-            self._inspect(view)
+            self._inspect(view, everywhere=True)
         elif view.motion == "unknown" and (stream.motion == "still" or stream.ended):
             view.motion = "still"
             for track in self.tracks:
-                track.motion, track.looks.at_rest = (
-                    "still",
-                    track.looks.at_rest
-                    or track.looks.last is not None
-                    and track.motion == "unknown",
-                )
+                track.looks.at_rest |= bool(track.placement and track.placement.is_read)
+                track.motion = "still"
 
     def begin(self, view: View) -> None:
         """Start from `view`. Tracks from before it can be found again only by their text."""
@@ -105,7 +89,7 @@ class Tracker:
         for track in self.tracks:
             track.lose(view.now)
             track.retired, track.is_adrift, track.patches = True, True, []
-        self.view = self._inspected = self._searched = view
+        self.view = self._inspected = view
         self.panorama = Panorama()
         self._inspect(view, everywhere=True)
 
@@ -119,23 +103,35 @@ class Tracker:
         new_ground = 1 - self.panorama.seen(sample_rays(view.camera)).mean()
         self._inspect(view, everywhere=new_ground > NEW_GROUND, turned=True)
 
+    def search_inside(self, blot: Track) -> None:
+        before = set(self.tracks)
+        self._take_in_close(self.searcher.inside(self.view, blot))
+        blot.looks.searched_size, self._is_laid_out = blot.size(self.view), False
+        for track in (track for track in self.tracks if track not in before):
+            track.motion = blot.motion
+            track.note_sighting(self.view)
+
+    def drop(self, track: Track) -> None:
+        self.tracks.remove(track)
+        track.release()
+        self._is_laid_out = False
+
     def _is_behind(self, stream: Stream) -> bool:
         if stream.is_exposing or not stream.exposure or stream.exposure.view is not self.view:
             return False
-        stopped = self.view.motion == "moving" and (stream.motion == "still" or stream.ended)
-        waiting = self.view.motion == "moving" and stream.now - self._inspected_at > EAGER
-        waiting = waiting and any(
-            (t.is_wanted or t.missing_since == self._inspected_at) and t.motion == "moving"
-            for t in self.tracks
+        if stream.changed_at > self.view.now or self.view.motion != "moving":
+            return stream.changed_at > self.view.now
+        waiting = any(
+            self._is_in_doubt(track) and track.motion == "moving" for track in self.tracks
         )
-        return stream.changed_at > self.view.now or stopped or waiting
+        return (
+            stream.motion == "still"
+            or stream.ended
+            or (waiting and stream.now - self._inspected_at > EAGER)
+        )
 
-    def _is_due(self, view: View) -> bool:
-        eager = any(
-            track.is_wanted or track.missing_since == self._inspected_at for track in self.tracks
-        )
-        waited = view.now - self._inspected_at
-        return view.motion != "moving" or waited > (EAGER if eager else RELAXED) - 0.01
+    def _is_in_doubt(self, track: Track) -> bool:
+        return track.is_wanted or track.missing_since == self._inspected_at
 
     def _follow(self, view: View, stream: Stream) -> None:
         before, self.view = self.view, view
@@ -144,281 +140,126 @@ class Tracker:
             self._motion.forget()
             return
         self.panorama.move(self._motion.carry(self.tracks, before, view))
-        self._shift += self._motion.shift
+        self.searcher.shift += self._motion.shift
         stream.hurried = self._motion.shift > HURRY_SPEED * (view.now - before.now)
         if stream.interval > SLIDE_SECONDS and not self._motion.is_followed:
             view.motion = "still"
 
     def _inspect(self, view: View, everywhere: bool = False, turned: bool = False) -> None:
-        """Place the tracks in a view, check their pixels, and look for new text."""
+        """Check the tracks against a view, and search it for text that is new or has changed."""
+        self._inspected_at, is_moving = view.now, view.motion == "moving"
         changed = (
             None if everywhere or turned else view.thumbnail.changes(self._inspected.thumbnail)
         )
-        averaged = view is self._inspected and not everywhere
-        differing = self._check(view, None if averaged else changed, turned)
-        if self._is_smeared(differing, view):
+        differing, is_smeared = check(self.tracks, view, changed, turned)
+        may_wait = is_moving and not (everywhere or turned or view.is_last)
+        if is_smeared and may_wait and view.now - self._inspected.now < LONGEST_SMEAR:
             for track in self.tracks:
                 track.placement = None
-            self._inspected_at = view.now
             return
-        self._sharp_at = view.now
-        lost = [t for t in differing if t.reckoning.was_jolted and differing[t].likeness < ALIKE]
+        lost = [
+            t for t, seen in differing.items() if t.reckoning.was_jolted and seen.likeness < ALIKE
+        ]
         if relocate(lost, self.tracks, view):
-            differing = self._check(view, None, turned)
-        replaced = view.motion != "moving" and self._retire_if_replaced(differing, view)
+            differing = check(self.tracks, view, None, turned).differing
+        everywhere |= not is_moving and self._retire_if_replaced(differing, view)
         for track, comparison in differing.items():
             track.lose(view.now, comparison.covered)
-        shaped: set[Track] = set()
-        if view.motion == "moving" and not (everywhere or turned):
-            again = [t for t in self.tracks if t.is_wanted and t.motion == "moving"]
-            again = [t for t in again if t.may_gain_from(view) or any(t.open)]
-            shaped = self.search_closely(
-                again + [t for t in differing if t.told and t.missing_since != view.now]
-            )
-            for track in again:
-                track.misses += track not in shaped
-        if everywhere or replaced or averaged:
-            self._search(view, None, shaped)
-        elif turned or self._is_search_due(view):
-            wanted = _painted(
-                view, [t for t in self.tracks if t in differing or (turned and t.is_wanted)]
-            )
-            if not turned:
-                wanted |= view.thumbnail.changes(self._searched.thumbnail)
-                self._searched, self._shift = view, 0.0
-                self._pause = min(1.5 * self._pause, self._longest_pause())
-            self._search(view, wanted, shaped)
-        for track, comparison in differing.items():
-            if (
-                comparison.likeness > ALIKE
-                and view.motion == "moving"
-                and track.missing_since == view.now
-            ):
-                track.missing_since = None
-        self._note(view)
-
-    def search_closely(self, tracks: list[Track], lines_inside: float = 1.0) -> set[Track]:
-        """Detect around some tracks, at a scale that suits print so many times lower than theirs."""
-        view = self.view
-        heights = [track.placement.line.height for track in tracks if track.placement]
-        if not heights:
-            return set()
-        scale = close_scale(min(heights) / lines_inside, view.image.shape)
-        boxes = boxes_around(
-            _painted(
-                view, tracks, *((1.0,) if lines_inside > 1 else (NEIGHBOURS, PAST_AN_OPEN_END))
-            ),
-            view.image.shape,
-            scale,
-        )
-        # In a crop, the detector takes more things for one large letter than it does in the view.
-        return self._take_in(self._detect(boxes, scale), set(), least_length=LEAST_CLOSE_LENGTH)
-
-    def search_inside(self, blot: Track) -> None:
-        """From afar, the detector takes a small sign for one letter."""
-        before = set(self.tracks)
-        self.search_closely([blot], LINES_IN_A_BLOT)
-        blot.looks.searched_size = blot.size(self.view)
-        for track in self.tracks:
-            if track not in before:
-                track.motion = blot.motion
-                track.note_sighting(self.view)
-        self.__dict__.pop("rows", None)
-
-    def _search(self, view: View, wanted: Image | None, shaped: set[Track]) -> None:
-        if wanted is None or wanted.any():
-            scale = coarse_scale(view.image.shape)
-            boxes = None if wanted is None else boxes_around(wanted, view.image.shape, scale)
-            self._searches += view.motion == "moving"
-            zoom = (
-                ZOOMS[self._searches % len(ZOOMS)]
-                if view.motion == "moving" and self._pause < self._longest_pause()
-                else 1.0
-            )
-            self._take_in(self._detect(boxes, None, zoom), shaped)
-
-    def _detect(
-        self, boxes: list[Box] | None, scale: float | None, zoom: float = 1.0
-    ) -> list[TextLine]:
-        self.detections += 1
-        return search(self._detector, self.view.image, boxes, self._roll, scale, zoom)
-
-    def _longest_pause(self) -> float:
-        """Searches cost by the image's size, and matter less while there is text in view."""
-        has_text = any(track.told and track.in_view and track.is_present for track in self.tracks)
-        return MOST_PAUSE * min(self.view.size.max() / WORKING_SIDE, 1) * (1 if has_text else 0.6)
-
-    def _is_search_due(self, view: View) -> bool:
-        if any(t.belief.legible and t.born_at >= self._searched.now for t in self.tracks):
-            self._pause = LEAST_PAUSE
-        waited = view.now - self._searched.now
-        hurried = self._shift > SEARCH_SHIFT and waited > LEAST_PAUSE
-        return view.motion != "moving" or hurried or waited > self._pause
-
-    def _check(self, view: View, changed: Image | None, turned: bool) -> dict[Track, Comparison]:
-        """Align each track with its print. Returns those whose print is no longer what it was."""
-        differing, self._smeared = {}, []
-        for track in self.tracks:
-            track.place(view)
-            track.in_view = track.placement is not None
-            if track.placement is None:
-                continue
-            if track.has_moved(view):
-                track.moved_at = view.now
-            touched = (
-                changed is None
-                or view.now - track.moved_at < HOLD_AFTER_MOVEMENT
-                or track.missing_since is not None
-                or bool((_painted(view, [track], 1.0) & changed).any())
-            )
-            track.motion = view.motion if touched else "still"
-            if (
-                not touched
-                or (track.is_clutter and view.motion == "moving")
-                or (comparison := compare(track, track.placement)) is None
-            ):
-                continue
-            self._smeared += [comparison.is_smeared] * bool(
-                track.belief.legible and track.is_present
-            )
-            stays = comparison.differs and (track.retired or view.is_sudden)
-            if comparison.likeness > WELL_ALIGNED and not stays:
-                track.move(comparison.correction)
-                track.place(view)
-            if comparison.likeness > RELATED / 2:
-                track.sharpness = comparison.sharpness
-            # Words that are not yet reported gain more from every view than a small change costs.
-            lenient = (turned and not track.is_all_in_view) or (
-                not track.told and view.motion == "moving"
-            )
-            if comparison.likeness < RELATED or (
-                comparison.differs
-                and not (
-                    lenient
-                    and (
-                        track.is_present or not track.retired and comparison.likeness > WELL_ALIGNED
-                    )
+        if everywhere:
+            self._take_in(self.searcher.everywhere(view))
+        elif turned:
+            self._take_in(
+                self.searcher.around(
+                    view, [t for t in self.tracks if t in differing or t.is_wanted]
                 )
-            ):
-                differing[track] = comparison
-            else:
-                track.missing_since, track.retired = None, False
-                if comparison.likeness > ALIKE:
-                    track.confirm(view)
-        return differing
-
-    def _is_smeared(self, differing: dict[Track, Comparison], view: View) -> bool:
-        """Whether a quick movement has blurred the view, so that it is better passed over."""
-        may_wait = (
-            view.motion == "moving"
-            and view.now - self._sharp_at < LONGEST_SMEAR
-            and not view.is_last
-        )
-        return may_wait and sum(self._smeared) > len(self._smeared) / 2
+            )
+        else:
+            shaped = self._search_closely(view, differing) if is_moving else set()
+            self._take_in(self.searcher.what_has_changed(view, self.tracks, differing), shaped)
+        self._note(view)
 
     def _retire_if_replaced(self, differing: dict[Track, Comparison], view: View) -> bool:
         """When a page is replaced, its tracks out of view are in doubt too."""
-        shown = [t for t in self.tracks if t.in_view and t.is_present and t.belief.legible]
-        other = [t for t in shown if t in differing and differing[t].likeness < RELATED]
-        if sum(len(t.belief.legible) for t in other) <= MOSTLY * sum(
-            len(t.belief.legible) for t in shown
-        ):
+        words = {t: len(t.belief.legible) for t in self.tracks if t.in_view and t.is_present}
+        other = [
+            n for t, n in words.items() if n and t in differing and differing[t].likeness < RELATED
+        ]
+        if sum(other) <= MOSTLY * sum(words.values()):
             return False
         for track in self.tracks:
-            if not track.in_view or (track in differing and len(other) >= SEVERAL_LINES):
-                track.retired = True
+            track.retired |= not track.in_view or (
+                track in differing and len(other) >= SEVERAL_LINES
+            )
             if not track.in_view and not track.is_adrift:
                 track.doubted_at = view.now
         self.panorama, self.pages = Panorama(), self.pages + 1
         return True
 
+    def _search_closely(self, view: View, differing: dict[Track, Comparison]) -> set[Track]:
+        """A moving track is outlined anew before it is read again."""
+        wanted = [
+            track
+            for track in self.tracks
+            if track.is_wanted
+            and track.motion == "moving"
+            and (track.may_gain_from(view) or any(track.open))
+        ]
+        changed = [track for track in differing if track.told and track.missing_since != view.now]
+        found = self._take_in_close(self.searcher.closely(view, wanted + changed))
+        for track in wanted:
+            track.misses += track not in found
+        return found
+
+    def _take_in_close(self, lines: list[TextLine]) -> set[Track]:
+        found = self._take_in(lines, least_aspect=LEAST_CLOSE_ASPECT)
+        for track in superseded(self.tracks, found):
+            self.drop(track)
+        return found
+
     def _take_in(
-        self, lines: list[TextLine], shaped: set[Track], least_length: float = 0.0
+        self, lines: list[TextLine], shaped: set[Track] | None = None, least_aspect: float = 0.0
     ) -> set[Track]:
         """Returns the tracks that were detected. Those that are `shaped` already stay as they are."""
-        view = self.view
+        view, is_moving = self.view, self.view.motion == "moving"
         matches, strays = associate(self.tracks, lines, self.merged)
         for track, own in matches.items():
             # In a moving picture, one odd frame is no change.
-            if track not in shaped and not (
-                track.missing_since == view.now and view.motion == "moving" and track.told
-            ):
+            is_odd = (
+                is_moving and not view.is_last and track.told and track.missing_since == view.now
+            )
+            if not is_odd and track not in (shaped or ()):
                 if track.missing_since is not None:
                     track.renew(view.now)
                 strays += refit(track, own, view)
-                track.detections += 1
-                track.confirm(view)
-        new = [Track(line, view) for line in strays if line.length > least_length * line.height]
-        for track in new if view.motion == "moving" and self._motion.shift > 1 else ():
+        new = [Track(line, view) for line in strays if line.length > least_aspect * line.height]
+        for track in new if is_moving and self._motion.shift > 1 else ():
             track.moved_at = view.now
-        if least_length:
-            # From nearer by, a line may turn out to be two, or a part of another.
-            found = [*matches, *new]
-            unconfirmed = [
-                t
-                for t in self.tracks
-                if t.placement and t.belief.words and not t.told and t not in matches
-            ]
-            self.tracks = [
-                t
-                for t in self.tracks
-                if t not in unconfirmed
-                or not any(
-                    t.lies_on(f) and f.angular_height < 1.5 * t.angular_height for f in found
-                )
-            ]
         self.tracks += new
         return {*matches, *new}
 
     def _note(self, view: View) -> None:
-        self._inspected, self._inspected_at, self._exposures = view, view.now, view.exposures
+        self._inspected, self._exposures, self._is_laid_out = view, view.exposures, False
         self.inspections += 1
-        self.__dict__.pop("rows", None)
-        self.tracks = [track for track in self.tracks if not _is_forgotten(track, view.now)]
+        for track in [track for track in self.tracks if _is_forgotten(track, view.now)]:
+            self.drop(track)
         shown = [track for track in self.tracks if track.placement and track.is_present]
         for track in shown:
             track.note_sighting(view)
         if not view.is_last:
-            view.thumbnail.attend_to(_painted(view, shown))
+            view.thumbnail.attend_to(painted(view, shown))
             if self._has_head:
                 self.panorama.add(view)
 
-    def drop(self, track: Track) -> None:
-        self.tracks.remove(track)
-        self.__dict__.pop("rows", None)
-
 
 def _is_forgotten(track: Track, now: float) -> bool:
+    has_drifted_off = track.is_adrift and not track.in_view
+    if has_drifted_off and (track.probes[:, 2].min() <= 0 or track.reckoning.drift > MOST_DRIFT):
+        return not (track.awaits_report and track.belief.legible)
+    if track.awaits_report and not track.is_there:
+        return False
     if track.missing_since is not None:
-        return (
-            now - track.missing_since > (MEMORY_SECONDS if track.told else UNTOLD_SECONDS)
-            and not track.awaits_report
-        )
-    if track.misses > track.detections + 1 and track.block is None and not track.belief.legible:
-        return True
-    if not track.in_view and track.is_adrift:
-        behind = track.probes[:, 2].min() <= 0 or track.reckoning.drift > MOST_DRIFT
-        return (
-            behind
-            or now - track.seen_at > (DRIFT_SECONDS if track.told else UNTOLD_SECONDS)
-            and not track.awaits_report
-        )
-    return False
-
-
-def _painted(view: View, tracks: list[Track], thickness: float = 1.2, beyond: float = 0.0) -> Image:
-    """A mask of the tracks' bands, as large as the view's thumbnail."""
-    mask = np.zeros(view.thumbnail.ink.shape, np.uint8)
-    scale = mask.shape[1] / view.image.shape[1]
-    for track in tracks:
-        if track.placement is None:
-            continue
-        line = track.placement.line
-        before, after = (
-            (line.height * (beyond if is_open else thickness / 2) for is_open in track.open)
-            if beyond
-            else (line.height / 2,) * 2
-        )
-        outline = line.outline_between(-before, line.length + after, thickness)
-        cv2.fillPoly(mask, [np.rint(outline * scale).astype(np.int32)], (1,))
-    return mask
+        return now - track.missing_since > (MEMORY_SECONDS if track.told else UNTOLD_SECONDS)
+    if has_drifted_off:
+        return now - track.seen_at > (DRIFT_SECONDS if track.told else UNTOLD_SECONDS)
+    # A shape that the detector has given up, such as several lines run together.
+    return track.misses > track.detections + 1 and track.block is None and not track.belief.legible
