@@ -29,7 +29,7 @@ FAULTS = [
     *ENCODINGS,
     *STAMP_ERRORS,
     *("padded_rows", "wrong_step", "compressed", "best_effort", "no_info", "zero_info"),
-    *("identity_info", "crowded_joints", "doubled_joints", "no_joints", "stuck"),
+    *("identity_info", "usb_cam_info", "crowded_joints", "doubled_joints", "no_joints", "stuck"),
 ]
 
 
@@ -71,6 +71,11 @@ class FaultySim(SimNode):
         info = CameraInfo() if "zero_info" in self.faults else super().info_message(header)
         if "identity_info" in self.faults:
             info.k = [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0]
+        if "usb_cam_info" in self.faults:
+            # What usb_cam's stock config/camera_info.yaml says of whatever camera is plugged in.
+            info.k = [438.783367, 0.0, 305.593336, 0.0, 437.302876, 243.738352, 0.0, 0.0, 1.0]
+            info.distortion_model = "plumb_bob"
+            info.d = [-0.361976, 0.110510, 0.001014, 0.000505, 0.0]
         return info
 
     def raw_message(self, header, pixels):

@@ -59,6 +59,7 @@ class Robot(ExitStack):
         self._processes = {}
         self.listener = self.start(Node, "listener")
         self._words = self.hear(String, topics.WORDS, topics.latched(1000))
+        self._blocks = self.hear(String, topics.BLOCKS, topics.latched(100))
         self.lines = self.hear(String, topics.TEXT, topics.latched(100))
         self.fixations = self.hear(PointStamped, topics.FIXATION)
         self._states = self.hear(String, topics.STATE, topics.latched(1))
@@ -127,6 +128,10 @@ class Robot(ExitStack):
     @property
     def records(self):
         return [json.loads(message.data) for message in self._words]
+
+    @property
+    def blocks(self):
+        return [json.loads(message.data) for message in self._blocks]
 
     @property
     def words(self):

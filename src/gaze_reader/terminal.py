@@ -18,6 +18,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda code: f"\\u{ord(code[0]):04x}", text)
 
 
+def marked_text(state: str, text: str) -> str:
+    """A block's text, under a line that gives its state unless it was simply read."""
+    return text if state == "read" else f"[{state}]\n{text}".rstrip()
+
+
 class _PrintableStream:
     def __init__(self, stream: TextIO, has_progress_bars: bool) -> None:
         self._stream, self._has_progress_bars = stream, has_progress_bars

@@ -25,7 +25,8 @@ def test_each_file_is_a_fresh_scene_and_a_bad_one_loses_no_other(tmp_path, capsy
     assert [(w["text"], w["line"], w["source"]) for w in words] == 2 * [
         (text, 0, good) for text in ("Mind", "the", "gap")
     ]
-    assert set(words[0]) == set("text confidence box line fixations predicted novel source".split())
+    fields = "text confidence box line fixations predicted novel block stamp source"
+    assert set(words[0]) == set(fields.split())
     assert "cut.png is damaged" in output.err
 
 
@@ -49,6 +50,29 @@ def test_each_page_of_a_tiff_is_read_down_to_its_foot(tmp_path, capsys):
     Image.fromarray(PAGE).save(tmp_path / "scan.tif", save_all=True, append_images=others)
     assert main(["read", str(tmp_path / "scan.tif"), "--json"]) == 0
     assert [word["text"] for word in records(capsys)] == "Mind the gap Second page".split()
+
+
+def test_blocks_stand_apart_and_an_id_names_one_block_in_a_whole_file(tmp_path, capsys):
+    scan = str(tmp_path / "scan.tif")
+    others = [Image.fromarray(render_page("Second page\nof the scan"))]
+    Image.fromarray(PAGE).save(scan, save_all=True, append_images=others)
+    assert main(["read", scan, "--blocks"]) == 0
+    assert capsys.readouterr().out == "Mind the gap\n\nSecond page\nof the scan\n\n"
+    main(["read", scan, "--blocks", "--json"])
+    assert [(b["id"], b["state"], b["source"]) for b in records(capsys)] == [
+        (0, "read", scan),
+        (1, "read", scan),
+    ]
+    main(["read", scan, "--json"])
+    assert [word["block"] for word in records(capsys)] == 3 * [0] + 5 * [1]
+
+
+def test_a_block_that_the_edge_cuts_is_marked_and_lacks_the_cut_word(tmp_path, capsys):
+    page = render_page("Mind the platform")
+    last_ink = np.flatnonzero(page.min(axis=0) < 128)[-1]
+    cv2.imwrite(str(tmp_path / "cut.png"), page[:, : last_ink - 30])
+    assert main(["read", str(tmp_path / "cut.png"), "--blocks"]) == 0
+    assert capsys.readouterr().out == "[unreadable]\nMind the\n\n"
 
 
 def test_a_video_gives_each_word_once_and_both_kinds_of_file_are_annotated(tmp_path, capsys):

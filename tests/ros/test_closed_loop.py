@@ -4,11 +4,12 @@ import pytest
 
 pytest.importorskip("rclpy", reason='needs ROS 2, or pip install ".[ros]"')
 
-from gaze_reader.ros.diagnostics import ERROR
+from gaze_reader.ros.diagnostics import ERROR, WARN
 from gaze_reader.ros.head_node import HeadNode
 from gaze_reader.ros.reader_node import ReaderNode
 from ros_faults import FaultySim
 from ros_robot import CARD, POSTER, SMALL_CARD, WIDE_POSTER, Robot, share_in_order
+from std_srvs.srv import Trigger
 
 
 def start(robot, *faults, profile=None, real=None):
@@ -54,6 +55,28 @@ def test_a_wrong_sign_stops_the_head_and_says_so(robot):
     assert robot.until_reported("gaze_reader: reader", "head.pan_sign").level == ERROR
     robot.until_reported("gaze_head: head", "held")
     assert len(sim.commands) <= 6 and abs(sim.simulated.pose.pan) < 1.2
+    answer = robot.call(Trigger, "gaze_reader/read")
+    assert not answer.success and "head.pan_sign" in answer.message
+
+
+@pytest.mark.parametrize(
+    ("profile", "faults", "cause"),
+    [
+        ({"head.command": "none"}, [], "out of the fixed camera's view"),
+        ({"patience": 0.5}, ["stuck"], "the head does not follow"),
+        ({"patience": 0.5, "head.pan_min": -0.15, "head.pan_max": 0.15}, [], "the head's reach"),
+    ],
+    ids=["fixed", "stuck", "short_reach"],
+)
+def test_text_that_is_left_unread_is_no_success_and_a_warning(robot, profile, faults, cause):
+    start(robot, *faults, profile=profile)
+    answer = robot.call(Trigger, "gaze_reader/read")
+    why, _, text = answer.message.partition("\n")
+    assert not answer.success and cause in why
+    assert len(text.split()) > 5 and set(text.split()) < set(POSTER.split())
+    status = robot.until_reported("gaze_reader: reader", cause)
+    assert status.level == WARN
+    assert int({v.key: v.value for v in status.values}["unreadable blocks"]) > 0
 
 
 def test_two_robots_in_their_own_namespaces_do_not_mix(robot):

@@ -11,11 +11,13 @@ pytest.importorskip("rclpy", reason='needs ROS 2, or pip install ".[ros]"')
 
 import cv2
 from gaze_reader import SimSettings, open_head
-from gaze_reader.reading.events import Fixation, Word
+from gaze_reader.cli.main import main
+from gaze_reader.reading.events import Fixation, TextBlock, Word
 from gaze_reader.ros.bag import Bag
 from gaze_reader.ros.config import load_config
 from gaze_reader.ros.recording import NOTES_TOPIC, Recorder
 from gaze_reader.ros.replay import Replay
+from gaze_reader.ros.serialization import deserialize
 from ros_faults import FaultySim
 from ros_robot import CARD, GAZE_READER, PATIENCE, POSTER, WIDE_POSTER, share_in_order
 
@@ -35,10 +37,14 @@ def test_run_reads_a_wide_poster_through_another_process_and_its_bag_replays_the
     assert [json.loads(line) for line in printed.splitlines()] == robot.records
 
     with Bag(tmp_path / "bag") as bag:
-        events = [event for event in Replay(bag) if isinstance(event, Word | Fixation)]
+        events = [event for event in Replay(bag) if isinstance(event, Word | TextBlock | Fixation)]
+        recorded = bag.entries([f"{robot.namespace}/gaze_reader/blocks"])
+        blocks = [deserialize(entry.data, entry.type).data for entry in recorded]
         assert not bag.damage
     words = [json.dumps(e.record(), ensure_ascii=False) for e in events if isinstance(e, Word)]
     assert words == printed.splitlines()
+    assert blocks and robot.until(lambda: robot.blocks == [json.loads(block) for block in blocks])
+    assert blocks == [json.dumps(e.record()) for e in events if isinstance(e, TextBlock)]
     rays = [tuple(event.ray) for event in events if isinstance(event, Fixation)]
     assert rays and rays == [(f.point.x, f.point.y, f.point.z) for f in robot.fixations]
 
@@ -48,6 +54,24 @@ def test_run_reads_a_wide_poster_through_another_process_and_its_bag_replays_the
             plain.write(entry)
     with Bag(tmp_path / "plain") as bag:
         assert [news.text for news in Replay(bag) if isinstance(news, Word)] == robot.words
+
+
+def test_another_cameras_calibration_is_dropped_and_each_word_comes_once(robot, tmp_path, capsys):
+    dropped = "the images contradict this calibration, so it was dropped"
+    run = robot.spawn(
+        [*GAZE_READER, "run", "--blocks", "--record", tmp_path / "bag"], stdout=PIPE, stderr=PIPE
+    )
+    robot.until_reported("gaze_reader: camera", "no images")
+    robot.start(FaultySim, "usb_cam_info", parameters=WIDE_POSTER)
+    robot.until_read(POSTER)
+    robot.until_reported("gaze_reader: camera", dropped)
+    run.send_signal(signal.SIGTERM)
+    printed, errors = run.communicate(timeout=PATIENCE)
+    assert robot.words == POSTER.split()
+    assert printed.endswith(f"{POSTER}\n\n") and errors.count(dropped) == 1
+    assert main(["replay", str(tmp_path / "bag"), "--blocks"]) == 0
+    replayed = capsys.readouterr()
+    assert replayed.out == printed and replayed.err.count(dropped) == 1
 
 
 def test_demo_drives_past_a_shelf_prints_its_tags_and_exits(tmp_path):

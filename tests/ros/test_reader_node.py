@@ -1,3 +1,4 @@
+import json
 import mmap
 import time
 import weakref
@@ -15,16 +16,18 @@ from gaze_reader.ros import topics
 from gaze_reader.ros.diagnostics import ERROR, WARN
 from gaze_reader.ros.head_node import HeadNode
 from gaze_reader.ros.images import decode
+from gaze_reader.ros.messages import image_message
 from gaze_reader.ros.reader_node import ReaderNode
 from gaze_reader.sim.page import render_page
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
+from ros_bags import card
 from ros_faults import FaultySim
 from ros_robot import CARD, FIXED, SMALL_CARD, WIDE_POSTER
 from sensor_msgs.msg import Image
-from std_msgs.msg import String
+from std_msgs.msg import Header, String
 from std_srvs.srv import SetBool, Trigger
 from visualization_msgs.msg import MarkerArray
 
@@ -43,6 +46,7 @@ def set_parameter(robot, name, value):
 
 
 def test_a_card_gives_words_lines_fixations_markers_a_picture_and_health(robot):
+    started = time.time()
     markers, pictures = (
         robot.hear(MarkerArray, topics.MARKERS),
         robot.hear(Image, topics.DEBUG_IMAGE, 1),
@@ -65,6 +69,8 @@ def test_a_card_gives_words_lines_fixations_markers_a_picture_and_health(robot):
         "fixations",
         "predicted",
         "novel",
+        "block",
+        "stamp",
     }
     assert {f.header.frame_id for f in robot.until(lambda: robot.fixations)} == {
         "camera_optical_frame"
@@ -80,6 +86,36 @@ def test_a_card_gives_words_lines_fixations_markers_a_picture_and_health(robot):
     assert reader.live.intake.calibration, "CameraInfo is found beside the remapped images"
     late = robot.hear(String, topics.WORDS, topics.latched(100))
     robot.until(lambda: len(late) == len(CARD.split()))
+    late = robot.hear(String, topics.BLOCKS, topics.latched(100))
+    block = json.loads(robot.until(lambda: late)[-1].data)
+    assert (block["state"], block["text"]) == ("read", CARD)
+    assert {record["block"] for record in robot.records} == {block["id"]}
+    assert all(started < each["stamp"] < time.time() for each in (block, *robot.records))
+
+
+def test_read_the_view_and_the_markers_leave_out_what_was_replaced(robot):
+    markers, beliefs = robot.hear(MarkerArray, topics.MARKERS), robot.hear(String, topics.BELIEF, 1)
+    robot.start(ReaderNode, parameters=FIXED)
+    camera, shown = robot.publisher(Image, "image_raw"), [" "]
+    robot.listener.create_timer(0.1, lambda: camera.publish(image_message(Header(), card(*shown))))
+
+    def marked():
+        standing = {}
+        for marker in (m for array in markers for m in array.markers if m.ns != "gaze"):
+            standing[marker.id] = marker.text
+            if marker.action == marker.DELETEALL:
+                standing.clear()
+        return sorted(filter(None, standing.values()))
+
+    def viewed():
+        return beliefs and [word["text"] for word in json.loads(beliefs[-1].data)["words"]]
+
+    for middle in ("Door is unlocked", "Door is locked"):
+        shown[0] = text = f"Storage room\n{middle}\nAsk at the desk"
+        robot.until(lambda text=text: robot.blocks and robot.blocks[-1]["text"] == text)
+        answer = robot.call(Trigger, "gaze_reader/read")
+        assert (answer.success, answer.message) == (True, text)
+    robot.until(lambda: viewed() == text.split() and marked() == sorted(text.split()))
 
 
 def test_read_pause_and_forget(robot):

@@ -72,22 +72,60 @@ def test_a_truncated_bag_is_read_as_far_as_it_goes(bag, tmp_path, capsys):
     assert (status, printed) == (0, f"{FIRST}\n") and "truncated" in errors
 
 
-def test_a_recording_repeats_where_the_scene_was_forgotten_and_where_it_stopped(bag, tmp_path):
+def test_blocks_are_stamped_on_the_bags_clock_and_marked_when_gone(tmp_path, capsys):
+    bag = write_bag(tmp_path / "bag", [card(" ")] * 10 + [card(FIRST)] * 10 + [card(" ")] * 25)
+    assert replayed(capsys, bag, "--blocks") == (0, f"{FIRST}\n\n[gone]\n{FIRST}\n\n", "")
+    blocks, words = (
+        [json.loads(line) for line in replayed(capsys, bag, "--json", *flag)[1].splitlines()]
+        for flag in (["--blocks"], [])
+    )
+    assert [(b["id"], b["revision"], b["state"]) for b in blocks] == [
+        (0, 0, "read"),
+        (0, 1, "gone"),
+    ]
+    assert words and all(1 <= each["stamp"] - START / 1e9 < 2 for each in blocks + words)
+
+    expected = tmp_path / "expected"
+    for options in ([], ["--blocks"], ["--blocks", "--json"]):
+        expected.write_text(replayed(capsys, bag, *options)[1])
+        assert replayed(capsys, bag, "--blocks", "--expect", expected)[0] == 0
+    expected.write_text(f"[unreadable]\n{FIRST}\n\n[gone]\n{FIRST}\n")
+    status, _, errors = replayed(capsys, bag, "--blocks", "--expect", expected)
+    assert status == 1 and 'expected "[unreadable]"' in errors
+
+
+@pytest.mark.parametrize("action", ["forget", "stop"])
+@pytest.mark.parametrize("recorded_by", ["this loop", "another loop", "release 0.1.0"])
+def test_a_recording_is_cut_short_only_by_the_loop_that_made_it(bag, tmp_path, action, recorded_by):
     with Bag(bag) as source:
-        images = list(source.entries(source.topics))[:12]
-        events = [news for news in Replay(source) if not hasattr(news, "image")]
-    first_word = next(count for count, event in enumerate(events, 1) if isinstance(event, Word))
+        images, replay, frames = list(source.entries(source.topics)), Replay(source), 0
+        for news in replay:
+            frames += hasattr(news, "image")
+            if isinstance(news, Word):
+                break
+    note = {action: replay.intake.event_count}
+    if recorded_by != "release 0.1.0":
+        note |= {"busy": True, "checksum": replay.intake.checksum + (recorded_by != "this loop")}
     with Recorder(tmp_path / "bag") as recorder:
         recorder.note(START - 1, parameters={"fixed_camera": True})
-        recorder.write(images[0])
-        recorder.note(images[0].nanoseconds + 1, forget=0)
-        for image in images[1:]:
+        for image in images[:frames]:
             recorder.write(image)
-        recorder.note(images[-1].nanoseconds + 1, forget=10**6)
-        recorder.write(images[0]._replace(nanoseconds=START + 10**10))
-        recorder.note(START + 10**10 + 1, stop=first_word)
+        recorder.note(images[frames].nanoseconds, **note)
     with Bag(tmp_path / "bag") as recorded:
-        assert [news.text for news in Replay(recorded) if isinstance(news, Word)] == FIRST.split()
+        words = [news.text for news in Replay(recorded) if isinstance(news, Word)]
+    assert words == FIRST.split()[: 1 if recorded_by == "this loop" else None]
+
+
+def test_stamps_follow_a_recorded_clock_that_was_set_back(bag, tmp_path):
+    with Bag(bag) as source, Recorder(tmp_path / "bag") as recorder:
+        recorder.note(START - 1, parameters={"fixed_camera": True})
+        for index, image in enumerate(source.entries(source.topics)):
+            if index == 12:
+                recorder.note(image.nanoseconds - 1, clock_lead=100 * 10**9)
+            recorder.write(image)
+    with Bag(tmp_path / "bag") as recorded:
+        stamps = [news.stamp - START / 1e9 for news in Replay(recorded) if isinstance(news, Word)]
+    assert stamps == pytest.approx(2 * [0.5] + 3 * [-98.3], abs=0.6)
 
 
 @pytest.mark.parametrize("restart", [START + 10**10, START - 10**10])
@@ -102,7 +140,9 @@ def test_a_recording_goes_on_after_a_cleanup_with_the_new_parameters(bag, tmp_pa
             recorder.note(start + 2 * 10**9, stop=10**6)
     with Bag(tmp_path / "bag") as recorded:
         replay = Replay(recorded)
-        assert [news.text for news in replay if isinstance(news, Word)] == 2 * FIRST.split()
+        words = [news for news in replay if isinstance(news, Word)]
+    assert [word.text for word in words] == 2 * FIRST.split()
+    assert words[-1].stamp - words[0].stamp == pytest.approx((restart - START) / 1e9, abs=0.5)
     assert replay.intake.reader.options.language == "it"
 
 

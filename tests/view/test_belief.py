@@ -4,12 +4,13 @@ from types import SimpleNamespace
 from gaze_reader.reading.events import Word
 from gaze_reader.reading.factory import make_line_reader
 from gaze_reader.reading.options import ReadingOptions
+from gaze_reader.reading.reader import PLANNER
 from gaze_reader.view.belief import belief_record
 
 
 def test_the_map_responds_to_the_current_word_and_doubt_is_marked():
     options = ReadingOptions("it", "map", model="italian_verbs", lexicon="italian_verbs")
-    line_reader, maps = make_line_reader(options), []
+    line_reader, maps = make_line_reader(options, PLANNER), []
     words = [
         Word("vedo", confidence, (0, 0, 9, 9), 0, 2, (3,), False) for confidence in (0.99, 0.5)
     ]

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any, TypeVar
 
-from gaze_reader.reading.events import Line, Word
+from gaze_reader.reading.events import Line, TextBlock, Word
 from gaze_reader.settings import Settings
+from gaze_reader.terminal import marked_text
 
 S = TypeVar("S", bound=Settings)
 
@@ -41,16 +42,26 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="Print JSON Lines and nothing else.")
 
 
-def print_event(event: object, as_json: bool, **extra: str) -> None:
-    """Print a word's record, with `extra` fields, or else a finished line; ignore the rest."""
+def add_blocks(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--blocks",
+        action="store_true",
+        help="Print each sign, label or paragraph as a block, and again when it changes or goes.",
+    )
+
+
+def print_event(event: object, args: argparse.Namespace, **extra: str) -> None:
+    """Print it if it is of the kind that the options ask for. A record gains the `extra` fields."""
     from tqdm import tqdm
 
-    if isinstance(event, Word if as_json else Line):
+    if isinstance(event, TextBlock if args.blocks else Word if args.json else Line):
         with tqdm.external_write_mode():
-            if isinstance(event, Word):
-                print_record(event.record() | extra)
-            elif isinstance(event, Line):
+            if isinstance(event, Line):
                 print(event.text, flush=True)
+            elif isinstance(event, TextBlock) and not args.json:
+                print(marked_text(event.state, event.text), end="\n\n", flush=True)
+            elif isinstance(event, TextBlock | Word):
+                print_record(event.record() | extra)
 
 
 def print_record(record: Mapping[str, Any]) -> None:

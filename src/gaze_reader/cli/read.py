@@ -5,12 +5,13 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gaze_reader.cli.options import add_json, add_settings, print_event, settings_from
+from gaze_reader.cli.options import add_blocks, add_json, add_settings, print_event, settings_from
 from gaze_reader.errors import GazeReaderError
-from gaze_reader.reading.events import Event
+from gaze_reader.reading.events import Event, TextBlock, Word
 from gaze_reader.reading.options import ReadingOptions
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="Save each file there with its words and gaze drawn in, as NAME.read.png or .mp4.",
     )
     add_settings(parser, ReadingOptions)
+    add_blocks(parser)
     add_json(parser)
 
 
@@ -55,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
         try:
             with seekable(name) as path:
                 for event in _read(reader, path, args.annotate and args.annotate / stem):
-                    print_event(event, args.json, source=name)
+                    print_event(event, args, source=name)
         except BrokenPipeError:
             raise
         except (GazeReaderError, OSError) as error:
@@ -96,9 +98,16 @@ def _read_still(reader: "Reader", path: Path, annotated: Path | None) -> Iterato
     from gaze_reader.media.image_files import load_images, save_image
     from gaze_reader.reading.drawing import annotate
 
+    next_id = 0
     for page, image in enumerate(load_images(path), start=1):
-        events = []
+        # Each page is a scene of its own, but an id names one block in the whole file.
+        events, first_id = [], next_id
         for event in reader.read_image(image):
+            if isinstance(event, Word):
+                event = replace(event, block=first_id + event.block)
+            elif isinstance(event, TextBlock):
+                event = replace(event, id=first_id + event.id)
+                next_id = max(next_id, event.id + 1)
             events.append(event)
             yield event
         if annotated:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from gaze_reader.cli.options import print_event
 from gaze_reader.cli.ros_options import add_namespace, add_reading, typed_parameters
-from gaze_reader.reading.events import Word
+from gaze_reader.reading.events import TextBlock, Word
+from gaze_reader.terminal import marked_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +42,8 @@ def run(args: argparse.Namespace) -> int:
 
     expected = expected_words(args.expect) if args.expect else None
     parameters = load_config(",".join(args.config), args.namespace) | typed_parameters(args)
-    words = []
+    words: list[str] = []
+    block_words: list[str] = []
     with ExitStack() as stack:
         bag = stack.enter_context(Bag(args.bag))
         replay = Replay(bag, args.topic, parameters)
@@ -60,16 +62,19 @@ def run(args: argparse.Namespace) -> int:
                     video.add(picture, news.time)
             elif isinstance(news, Word) and args.expect:
                 words.append(news.text)
-            print_event(news, args.json)
+            elif isinstance(news, TextBlock) and args.expect:
+                block_words += marked_text(news.state, news.text).split()
+            print_event(news, args)
     for damage in bag.damage:
         print(f"gaze-reader: {damage}; read what it holds", file=sys.stderr)
     for problem in replay.problems.values():
         print(f"gaze-reader: skipped messages: {problem}", file=sys.stderr)
-    if expected is None or expected == words:
+    printed = block_words if args.blocks else words
+    if expected is None or expected in (words, printed):
         return 0
     print(
         f"The words differ from {args.expect}:",
-        *differences(expected, words),
+        *differences(expected, printed),
         sep="\n",
         file=sys.stderr,
     )

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gaze_reader.cli.options import add_json, add_settings, given_settings, print_event
+from gaze_reader.cli.options import add_blocks, add_json, add_settings, given_settings, print_event
 from gaze_reader.reading.events import SceneRead
 from gaze_reader.reading.loop_settings import LoopSettings
 from gaze_reader.reading.options import ReadingOptions
@@ -56,6 +56,7 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     add_config(parser)
     add_settings(parser, ReadingOptions)
     add_settings(parser, LoopSettings, "pace")
+    add_blocks(parser)
     add_json(parser)
 
 
@@ -93,7 +94,7 @@ def start_reader(process: "Process", args: argparse.Namespace) -> tuple["ReaderN
 
         recorder = process.enter_context(Recorder(args.record))
     reader = process.create(ReaderNode, recorder, **node_options(args))
-    reader.listeners = [lambda news: print_event(news, args.json)]
+    reader.listeners = [lambda news: print_event(news, args)]
     return reader, others
 
 

@@ -31,5 +31,11 @@ class SteadyTime:
         self._last = max(self._last + 1, source + self._rewound_by)
         return self._last
 
+    def lead(self) -> int:
+        """Nanoseconds by which this is ahead of the node's clock, since that last jumped."""
+        if self._clock.ros_time_is_active:
+            return self._rewound_by
+        return time.monotonic_ns() + self._wall_offset - time.time_ns()
+
     def seconds(self) -> float:
         return self.nanoseconds() / 1e9

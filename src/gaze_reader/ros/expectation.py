@@ -6,22 +6,27 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from gaze_reader.errors import GazeReaderError
+from gaze_reader.terminal import marked_text
 from gaze_reader.text_files import read_text
 
 _CONTEXT_WORDS = 3
 
 
 def expected_words(path: Path) -> list[str]:
-    """The words of plain text, or of word records. Nothing but their text and order counts."""
+    """The words of plain text, or of records. Only their text, order and state count."""
     text = read_text(path)
     if not text.lstrip().startswith('{"'):
         return text.split()
     words: list[str] = []
     for number, line in enumerate(text.splitlines(), 1):
         try:
-            words += json.loads(line)["text"].split() if line.strip() else []
+            if line.strip():
+                record = json.loads(line)
+                words += marked_text(record.get("state", "read"), record["text"]).split()
         except (ValueError, KeyError, TypeError, AttributeError):
-            raise GazeReaderError(f"line {number} of {path} is not a word record") from None
+            raise GazeReaderError(
+                f"line {number} of {path} is not a word or block record"
+            ) from None
     return words
 
 

@@ -2,7 +2,9 @@
 which is why a recording replays to the same events."""
 
 import math
+import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from gaze_reader.arrays import Image
@@ -12,7 +14,7 @@ from gaze_reader.geometry.frames import Frame
 from gaze_reader.head.joints import Joints
 from gaze_reader.head.limits import HeadSettings
 from gaze_reader.media.bit_depth import BitDepth
-from gaze_reader.reading.events import Event
+from gaze_reader.reading.events import Event, TextBlock, Word
 from gaze_reader.reading.reader import Reader
 from gaze_reader.ros.camera_info import camera_of, is_rectified_topic
 from gaze_reader.ros.images import decode
@@ -30,6 +32,9 @@ class Intake:
 
     Header stamps are not trusted: a frame's time is when it arrived. A message that cannot be used
     is skipped, and `problems` keeps the reason, by message type, until a good one comes.
+
+    Entries' times always rise, and are `clock_lead` nanoseconds ahead of the ROS clock, on which
+    words and blocks are stamped. `checksum` sums up the kinds and texts of the events so far.
     """
 
     def __init__(self, reader: Reader, head: HeadSettings, rectified: bool = False) -> None:
@@ -39,11 +44,14 @@ class Intake:
         self.frame_id = ""
         self.calibration: Camera | None = None
         self.problems: dict[str, str] = {}
-        self.event_count = 0
+        self.event_count = self.checksum = self.clock_lead = 0
         self.ever_decoded = False
         self._work: Iterator[Event] | None = None
-        self._image_type = ""
+        self._image_type = self._info_topic = ""
         self._origin: int | None = None
+        self._ros_origin = 0
+        self._contradicted: Camera | None = None
+        self._was_contradicted = False
         self._rectified = rectified
         self._info: Entry | None = None
         self._bit_depth = BitDepth()
@@ -74,11 +82,17 @@ class Intake:
                 event = next(self._work)
             except StopIteration:
                 self._work = None
+                self._notice_wrong_calibration()
             except GazeReaderError as error:
                 self._work = None
                 self.problems[self._image_type] = str(error)
             else:
                 self.event_count += 1
+                summary = type(event).__name__ + getattr(event, "text", "")
+                self.checksum = zlib.crc32(summary.encode(), self.checksum)
+                if isinstance(event, Word | TextBlock):
+                    stamp = (self._ros_origin + round(event.stamp * 1e9)) / 1e9
+                    event = replace(event, stamp=stamp)
                 yield event
 
     def finish(self) -> Iterator[Event]:
@@ -111,14 +125,27 @@ class Intake:
         self.problems.pop(self._image_type, None)
         return pixels
 
+    def _notice_wrong_calibration(self) -> None:
+        """The reader drops it for one scene; here it stays dropped until another one comes."""
+        is_wrong = self.reader.state.wrong_calibration
+        if is_wrong and not self._was_contradicted and self.calibration:
+            self._contradicted, self.calibration = self.calibration, None
+            self.problems[CAMERA_INFO] = (
+                f"{self._info_topic}: the images contradict this calibration, so it was dropped; "
+                "calibrate the camera, or set field_of_view"
+            )
+        self._was_contradicted = is_wrong
+
     def _calibrate(self, rectified: bool) -> None:
         """Take up a new CameraInfo. What it means depends on the images that it goes with."""
         info, self._info = self._info, None
         if info is None:
             return
         try:
-            self.calibration = camera_of(deserialize(info.data, CAMERA_INFO), rectified)
-            self.problems.pop(CAMERA_INFO, None)
+            camera = camera_of(deserialize(info.data, CAMERA_INFO), rectified)
+            if camera is None or camera != self._contradicted:
+                self.calibration, self._contradicted = camera, None
+                self.problems.pop(CAMERA_INFO, None)
         except GazeReaderError as error:
             self.calibration = None
             self.problems[CAMERA_INFO] = f"{info.topic}: {error}; reading without a calibration"
@@ -129,10 +156,11 @@ class Intake:
             stamp = stamp_nanoseconds(message.header.stamp)
             self.joints.update(now, stamp, message.name, message.position.tolist())
         elif entry.type == CAMERA_INFO:
-            self._info = entry
+            self._info, self._info_topic = entry, entry.topic
         else:
             self._calibrate(self._rectified or is_rectified_topic(entry.topic))
             image, preview = (partial(self._decode, message, small) for small in (False, True))
             self.frame = Frame(image, now, self.calibration, self.joints.pose(now), preview)
             self.frame_id, self._image_type = message.header.frame_id, entry.type
+            self._ros_origin = (self._origin or 0) - self.clock_lead
             self._work = self.reader.step(self.frame)

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 _SLICE_SECONDS = 0.05
 _REMEMBERED_FRAMES = 1024
+_CLOCK_JUMP_NANOSECONDS = 20_000_000
 
 
 class LiveReading:
@@ -96,13 +97,13 @@ class LiveReading:
     def close(self) -> None:
         self.stop()
         self._node.destroy_guard_condition(self._more_work)
-        self._note(stop=self.intake.event_count)
+        self._note_progress("stop")
         # The executor holds on to our callbacks, and so to us, until its next round.
         del self.intake
 
     def forget(self) -> None:
         self._image = None
-        self._note(forget=self.intake.event_count)
+        self._note_progress("forget")
         self.intake.forget()
 
     def record(self, topic: str, message_type: str, data: bytes) -> None:
@@ -113,6 +114,10 @@ class LiveReading:
         if self._recorder:
             self._recorder.note(self._time.nanoseconds(), **note)
 
+    def _note_progress(self, action: str) -> None:
+        intake = self.intake
+        self._note(**{action: intake.event_count}, busy=intake.busy, checksum=intake.checksum)
+
     def _on_image(self, topic: str, message_type: str, data: bytes) -> None:
         assert self.camera
         self._arrived = time.monotonic()
@@ -121,6 +126,9 @@ class LiveReading:
             # A bag has looped: what follows is no continuation of this scene.
             self._rewinds = self._time.rewinds
             self.forget()
+        if abs((lead := self._time.lead()) - self.intake.clock_lead) > _CLOCK_JUMP_NANOSECONDS:
+            self.intake.clock_lead = lead
+            self._note(clock_lead=lead)
         for mailbox, kind in ((self._joint_states, JOINT_STATE), (self.camera.info, CAMERA_INFO)):
             self._others += (
                 Entry(mailbox.topic, kind, self._time.nanoseconds(), d) for d in mailbox.take()

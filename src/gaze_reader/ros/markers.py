@@ -39,6 +39,11 @@ def word(header: Header, read: Word, camera: Camera, number: int) -> MarkerArray
     return MarkerArray(markers=[*clear, label])
 
 
+def without_words(header: Header, numbers: Iterable[int]) -> MarkerArray:
+    gone = [Marker(header=header, ns="words", id=n, action=Marker.DELETE) for n in numbers]
+    return MarkerArray(markers=gone)
+
+
 def _point(ray: Iterable[float]) -> Point:
     x, y, z = map(float, ray)
     return Point(x=x, y=y, z=z)

@@ -8,15 +8,7 @@ from rclpy.node import Node
 from gaze_reader.ros.diagnostics import ERROR, OK, WARN, Health
 from gaze_reader.ros.live_reading import LiveReading
 from gaze_reader.ros.serialization import CAMERA_INFO
-
-_HEAD_TROUBLE = {
-    "wrong way": (
-        ERROR,
-        "the image moves against the joints, so the head is stopped; check head.pan_sign, "
-        "head.tilt_sign and head.camera_roll, or run `gaze-reader calibrate`",
-    ),
-    "not responding": (WARN, "the head does not follow; text out of view is given up"),
-}
+from gaze_reader.ros.unread import HEAD_TROUBLE, ILLEGIBLE, why_out_of_sight
 
 
 class ReaderHealth:
@@ -47,10 +39,19 @@ class ReaderHealth:
 
     def _reader(self, state: str, live: LiveReading) -> Health:
         reader = live.intake.reader.state
-        values: dict[str, object] = {"head": reader.head, "words in scene": reader.words}
+        values: dict[str, object] = {
+            "head": reader.head,
+            "words in scene": reader.words,
+            "unreadable blocks": reader.unreadable,
+        }
         if live.latencies:
             median, p95 = 1000 * np.percentile(live.latencies, (50, 95))
             values |= {"latency median (ms)": f"{median:.1f}", "latency p95 (ms)": f"{p95:.1f}"}
         if not self._node.get_clock().now().nanoseconds:
             return Health(ERROR, "use_sim_time is set, but nothing comes on /clock", values)
-        return Health(*_HEAD_TROUBLE.get(reader.head, (OK, state)), values)
+        if reader.head in HEAD_TROUBLE:
+            level = ERROR if reader.head == "wrong way" else WARN
+            return Health(level, HEAD_TROUBLE[reader.head], values)
+        if reader.unreadable:
+            return Health(WARN, why_out_of_sight(live.intake) or ILLEGIBLE, values)
+        return Health(OK, state, values)

@@ -19,11 +19,13 @@ from gaze_reader.reading.loop_settings import LoopSettings
 from gaze_reader.reading.options import ReadingOptions
 from gaze_reader.ros.diagnostics import Diagnostics, Health
 from gaze_reader.ros.environment import return_freed_memory
+from gaze_reader.ros.intake import Intake
 from gaze_reader.ros.live_reading import LiveReading
 from gaze_reader.ros.node_settings import CameraSettings, StartSettings
 from gaze_reader.ros.parameters import Parameters
 from gaze_reader.ros.reader_health import ReaderHealth
 from gaze_reader.ros.reader_outputs import ReaderOutputs
+from gaze_reader.ros.unread import ILLEGIBLE, why_out_of_sight
 from gaze_reader.terminal import printable
 
 if TYPE_CHECKING:
@@ -155,7 +157,7 @@ class ReaderNode(LifecycleNode):
         if intake.busy or intake.reader.state.activity != "resting":
             self.rested_for = 0.0
         elif self._requests and self.rested_for > _REST_SECONDS:
-            self._answer("" if self.outputs.scene_text(intake) else "no text in view")
+            self._answer(*_what_is_there(intake))
         self.outputs.state(self.state)
 
     def _check(self) -> dict[str, Health]:
@@ -168,11 +170,11 @@ class ReaderNode(LifecycleNode):
             self._answer("the text in view keeps changing")
         return health
 
-    def _answer(self, failure: str) -> None:
+    def _answer(self, failure: str, text: str = "") -> None:
         requests, self._requests = self._requests, {}
-        text = self.outputs.scene_text(self.live.intake) if self.live else ""
+        message = "\n".join(filter(None, (failure, text)))
         for request in requests:
-            request.set_result(Trigger.Response(success=not failure, message=failure or text))
+            request.set_result(Trigger.Response(success=not failure, message=message))
         self._update()
 
     async def _read(self, request: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
@@ -198,3 +200,11 @@ class ReaderNode(LifecycleNode):
             return Trigger.Response(success=False, message="the reader is not configured")
         self.live.forget()
         return Trigger.Response(success=True, message="what is in view will be read again")
+
+
+def _what_is_there(intake: Intake) -> tuple[str, str]:
+    """Why the reading falls short, if it does, and the text that is there now."""
+    blocks = [block for block in intake.reader.blocks() if block.state != "gone"]
+    text = "\n".join(block.text for block in blocks if block.text)
+    nothing = ILLEGIBLE if blocks else "no text in view"
+    return why_out_of_sight(intake) or ("" if text else nothing), text

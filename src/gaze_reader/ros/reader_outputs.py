@@ -2,10 +2,9 @@
 
 import json
 import time
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import groupby
+from typing import Any
 
 from geometry_msgs.msg import Point, PointStamped
 from rclpy.node import Node
@@ -17,15 +16,16 @@ from visualization_msgs.msg import MarkerArray
 
 from gaze_reader.errors import GazeReaderError
 from gaze_reader.geometry.frames import Frame
-from gaze_reader.reading.events import Event, Fixation, Line, Word
+from gaze_reader.reading.events import Event, Fixation, Line, TextBlock, Word
 from gaze_reader.ros import markers, topics
 from gaze_reader.ros.intake import Intake
 from gaze_reader.ros.messages import image_message
 from gaze_reader.ros.serialization import POINT_STAMPED, STRING
 from gaze_reader.view.belief import belief_record
+from gaze_reader.view.standing_words import StandingWords
 
 _WORDS_KEPT = 5000
-_LINES_KEPT = 500
+_LINES_KEPT = _BLOCKS_KEPT = 500
 _PICTURE_PERIOD = 0.09
 _RESTING_BELIEF_PERIOD = 0.5
 
@@ -34,13 +34,14 @@ class ReaderOutputs:
     def __init__(self, node: Node) -> None:
         self._fixations = node.create_publisher(PointStamped, topics.FIXATION, 100)
         self._words = node.create_publisher(String, topics.WORDS, topics.latched(_WORDS_KEPT))
+        self._blocks = node.create_publisher(String, topics.BLOCKS, topics.latched(_BLOCKS_KEPT))
         self._text = node.create_publisher(String, topics.TEXT, topics.latched(_LINES_KEPT))
         self._state = node.create_publisher(String, topics.STATE, topics.latched(1))
         self._debug_image = node.create_publisher(Image, topics.DEBUG_IMAGE, 1)
         self._belief = node.create_publisher(String, topics.BELIEF, 1)
         self._markers = node.create_publisher(MarkerArray, topics.MARKERS, 100)
         self._published_state = ""
-        self._scene: deque[Word] = deque(maxlen=_WORDS_KEPT)
+        self._scene = StandingWords()
         self._next_picture = self._believed_at = 0.0
         self.record: Callable[[str, str, bytes], None] | None = None
 
@@ -58,13 +59,16 @@ class ReaderOutputs:
             if marked:
                 self._markers.publish(markers.gaze(header, news))
         elif isinstance(news, Word):
-            record = json.dumps(news.record(), ensure_ascii=False)
-            self._publish(self._words, STRING, String(data=record))
-            self._scene.append(news)
+            self._publish(self._words, STRING, _as_json(news.record()))
+            self._scene.add(intake.reader.state.words, news)
             if marked:
                 self._markers.publish(
                     markers.word(header, news, intake.camera(), intake.reader.state.words)
                 )
+        elif isinstance(news, TextBlock):
+            self._publish(self._blocks, STRING, _as_json(news.record()))
+            if (gone := self._scene.revise(news)) and marked:
+                self._markers.publish(markers.without_words(header, gone))
         elif isinstance(news, Line):
             self._publish(self._text, STRING, String(data=news.text))
         if self._debug_image.get_subscription_count() and time.monotonic() > self._next_picture:
@@ -74,26 +78,21 @@ class ReaderOutputs:
         if self._belief.get_subscription_count():
             self._publish_belief(news, intake)
 
-    def scene_text(self, intake: Intake) -> str:
-        """The lines read so far in the present scene."""
-        lines = groupby(self._scene_words(intake), lambda word: word.line)
-        return "\n".join(" ".join(word.text for word in line) for _, line in lines)
-
-    def _scene_words(self, intake: Intake) -> list[Word]:
-        return list(self._scene)[max(0, len(self._scene) - intake.reader.state.words) :]
-
     def _publish_belief(self, news: Frame | Event, intake: Intake) -> None:
         reader = intake.reader
         resting = reader.state.activity == "resting" and isinstance(news, Frame)
         period = _RESTING_BELIEF_PERIOD if resting else _PICTURE_PERIOD
         if time.monotonic() > self._believed_at + period:
             self._believed_at = time.monotonic()
-            record = belief_record(
-                reader.line_reader, self._scene_words(intake), reader.settings.pace
-            )
-            self._belief.publish(String(data=json.dumps(record, ensure_ascii=False)))
+            words = list(self._scene.words.values()) if reader.state.words else []
+            record = belief_record(reader.line_reader, words, reader.settings.pace)
+            self._belief.publish(_as_json(record))
 
     def _publish(self, publisher: Publisher, message_type: str, message: object) -> None:
         publisher.publish(message)
         if self.record:
             self.record(publisher.topic_name, message_type, serialize_message(message))
+
+
+def _as_json(record: dict[str, Any]) -> String:
+    return String(data=json.dumps(record, ensure_ascii=False))

@@ -21,7 +21,9 @@ class Recorder(ExitStack):
     """Writes an MCAP bag. A note is a JSON object with one of these keys:
 
     `parameters`: the reader's settings, each time that it is configured. `forget` and `stop`: the
-    number of events that the reader had given out when it forgot the scene, or was stopped.
+    number of events that the reader had given out when it forgot the scene, or was stopped;
+    with it, their `checksum`, and whether it was `busy` with a frame. `clock_lead`: the nanoseconds
+    by which the bag's times are ahead of the ROS clock from here on.
     """
 
     def __init__(self, path: Path) -> None:
@@ -50,6 +52,8 @@ class Recorder(ExitStack):
         if "parameters" in note and self._connections:
             # A bag is read in order of time, and a new reader's clock may start earlier.
             self._shift = max(0, self._latest + 1 - nanoseconds)
+        if self._shift and note.keys() & {"parameters", "clock_lead"}:
+            note["clock_lead"] = note.get("clock_lead", 0) + self._shift
         text = json.dumps({"version": NOTES_VERSION, **note})
         self.write(Entry(NOTES_TOPIC, STRING, nanoseconds, serialize_text(text)))
 

@@ -1,5 +1,6 @@
 """Read a bag offline, as fast as the reader can, with the same result every time."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -60,11 +61,12 @@ class Replay:
                     stopped = False
                     return_freed_memory()
                 elif "stop" in note:
-                    yield from intake.events(note["stop"])
+                    yield from _catch_up(intake, note, note["stop"])
                     stopped = True
                 elif "forget" in note:
-                    yield from intake.events(note["forget"])
+                    yield from _catch_up(intake, note, note["forget"])
                     intake.forget()
+                intake.clock_lead = note.get("clock_lead", intake.clock_lead)
             elif stopped:
                 continue
             elif entry.type in IMAGE_TYPES:
@@ -83,3 +85,14 @@ class Replay:
         unreadable = [intake.problems[kind] for kind in IMAGE_TYPES if kind in intake.problems]
         if unreadable and not intake.ever_decoded:
             raise GazeReaderError(f"no image in {self._bag.path} can be read: {unreadable[0]}")
+
+
+def _catch_up(intake: Intake, note: dict[str, Any], count: int) -> Iterator[Event]:
+    """Go as far as the recorded reader got.
+
+    Its count of events means nothing to a reader that has given other ones, as another release or
+    other parameters may. Such a reader reads all that it was shown.
+    """
+    yield from intake.events(count if note.get("busy") else math.inf)
+    if note.get("checksum") != intake.checksum:
+        yield from intake.finish()

@@ -11,6 +11,7 @@ from gaze_reader.ros.node_settings import FIXATION_TOPIC
 
 FIXATION = FIXATION_TOPIC
 WORDS = "gaze_reader/words"
+BLOCKS = "gaze_reader/blocks"
 TEXT = "gaze_reader/text"
 STATE = "gaze_reader/state"
 DEBUG_IMAGE = "gaze_reader/debug_image"
