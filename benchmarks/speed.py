@@ -16,12 +16,12 @@ from cards import FONTS, cards, photograph, print_card
 from datasets import labelled, running_text
 from scoring import print_header, print_row, word_f1
 
+from gaze_reader.belief.word import WordBelief
 from gaze_reader.language.context_models import context_for
 from gaze_reader.language.lexicon import Lexicon, language_lexicon
 from gaze_reader.language.word_prior import WordPrior
 from gaze_reader.planning.bayes import BayesPlanner
 from gaze_reader.reading.reader import Reader
-from gaze_reader.belief.word import WordBelief
 
 # The child reports its own peak: the one that the kernel gives a parent includes the parent's.
 MEASURED_MAIN = """

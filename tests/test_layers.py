@@ -8,8 +8,8 @@ import pytest
 import gaze_reader
 
 ROOT = Path(gaze_reader.__file__).parent
-LAYERS = """geometry media language networks detection ocr planning head human belief tracking reading
-sim view study ros cli""".split()
+LAYERS = """geometry media language networks detection ocr planning head human belief tracking
+reading sim view study ros cli""".split()
 SHARED = [path.stem for path in ROOT.glob("[!_]*.py")]
 
 

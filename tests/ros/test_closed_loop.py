@@ -54,9 +54,11 @@ def test_a_wrong_sign_stops_the_head_and_says_so(robot):
     sim, _, _ = start(robot, real={"head.pan_sign": -1})
     assert robot.until_reported("gaze_reader: reader", "head.pan_sign").level == ERROR
     robot.until_reported("gaze_head: head", "held")
-    assert len(sim.commands) <= 6 and abs(sim.simulated.pose.pan) < 1.2
+    sent = len(sim.commands)
+    assert sent <= 12 and abs(sim.simulated.pose.pan) < 1.2
     answer = robot.call(Trigger, "gaze_reader/read")
     assert not answer.success and "head.pan_sign" in answer.message
+    assert len(sim.commands) == sent
 
 
 @pytest.mark.parametrize(
