@@ -75,11 +75,12 @@ class LearningLineReader:
         if self._inner is not self._whole_words:
             # Lone letters are misread in ways that whole words are not, and the reverse.
             again = [s for s in self._whole_words.read(view, Span(band)) if isinstance(s, ReadWord)]
-            if not again or again[-1].text.lower() != word.text.lower():
+            same = min(again, key=lambda each: abs(sum(each.extent) - band.length), default=None)
+            if same is None or same.text.lower() != word.text.lower():
                 return
-            if min(word.confidence, again[-1].confidence) < SURE_OF_WORD:
+            if min(word.confidence, same.confidence) < SURE_OF_WORD:
                 return
-            doubt *= 1 - again[-1].confidence
+            doubt *= 1 - same.confidence
         if learned := self._learner.observe(word.text, 1 - doubt):
             self._lessons[learned] = self._store.learned[learned]
 

@@ -11,6 +11,8 @@ from gaze_reader.tracking.track import Told, Track
 # A moving text is waited for until it has not come nearer or further into view for this long.
 ARRIVAL_SECONDS = 0.7
 LONGEST_WAIT = 10.0
+# A line that keeps coming in, as a ticker does, is given in pieces this far apart.
+LONGEST_ENTRANCE = 5.0
 # Sure words wait less long: for a view that has stopped improving, and in all.
 STEADY_SECONDS, SURE_SECONDS = 0.3, 1.5
 LEAST_MOVING, LEAST_NUMBER, SHORT_WORD = 0.4, 0.6, 0.6
@@ -48,6 +50,8 @@ def is_final(track: Track, now: float) -> bool:
         )
         if steady and (track.looks.at_rest or all(word.witnesses > 1 for word in words)):
             return True
+    if any(track.open) and track.trusted and now - track.told_at > LONGEST_ENTRANCE:
+        return True
     stalled = track.motion == "moving" and now - track.approach.improved_at > ARRIVAL_SECONDS
     return stalled or now - track.born_at > LONGEST_WAIT and not track.told
 

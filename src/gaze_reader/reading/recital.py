@@ -25,8 +25,14 @@ class _Dwell(NamedTuple):
 
 
 class Recital:
-    def __init__(self, pace: "HumanPace", reporter: Reporter, gaze: Gaze) -> None:
-        self._pace, self._reporter, self._gaze = pace, reporter, gaze
+    def __init__(
+        self,
+        pace: "HumanPace",
+        reporter: Reporter,
+        gaze: Gaze,
+        scanpath: deque[tuple[Track, float]],
+    ) -> None:
+        self._pace, self._reporter, self._gaze, self._scanpath = pace, reporter, gaze, scanpath
         self._line: list[tuple[Word, Track, Interval]] = []
         self.queue: deque[Event | _Dwell] = deque()
         self._until = -math.inf
@@ -60,6 +66,7 @@ class Recital:
                 yield step
             elif now < math.inf:
                 goal = self._gaze.goal
+                self._scanpath.append((step.track, step.place))
                 yield self._gaze.fixate(view, step.track.rays(np.r_[step.place])[0])
                 self._until = now + max(
                     step.seconds, math.dist(goal, self._gaze.goal) / ASSUMED_SPEED

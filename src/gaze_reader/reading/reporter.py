@@ -10,7 +10,6 @@ from gaze_reader.intervals import Interval
 from gaze_reader.reading.blocks import Blocks
 from gaze_reader.reading.events import Event, Line, SceneRead, Word
 from gaze_reader.reading.news import LONGEST_WAIT, is_coming_in, is_final, news_of
-from gaze_reader.tracking.association import found_again, has_reappeared
 from gaze_reader.tracking.layout import Row
 from gaze_reader.tracking.track import Track
 from gaze_reader.tracking.tracker import Tracker
@@ -32,23 +31,21 @@ class Reporter:
         self.is_announced = False
 
     def reports(self, now: float, is_busy: Callable[[Track], bool]) -> Iterator[Event]:
-        """All that is final. A track `is_busy` while a look at it, or before it, is worth taking."""
+        """All that is final. A track `is_busy` while a look at it is worth taking."""
         held: set[int] = set()
         rows, in_order = self._tracker.rows, self._tracker.view.motion != "moving"
-        for index, row in enumerate(rows):
-            # A line that is hidden or gone has no more to say.
-            row = row._replace(
-                tracks=[t for t in row.tracks if t.is_present or t.awaits_report and not t.told]
-            )
-            if not any(track.awaits_report or not track.belief.examined for track in row.tracks):
+        for index, (tracks, group) in enumerate(rows):
+            # A reported line that is hidden or gone has no more to say.
+            tracks = [t for t in tracks if t.is_present or (t.awaits_report and not t.told)]
+            if not any(track.awaits_report or not track.belief.examined for track in tracks):
                 continue
-            if row.group in held or not self._is_ready(row, now, is_busy):
-                held.add(row.group)
-                if in_order:
-                    held.update(later.group for later in rows[index:])
-                    break
-            else:
-                yield from self._report(row, rows)
+            if group not in held and not any(map(is_busy, tracks)) and self._is_ready(tracks, now):
+                yield from self._report(Row(tracks, group), rows)
+                continue
+            held.add(group)
+            if in_order:
+                held.update(later.group for later in rows[index:])
+                break
         self.is_waiting = bool(held)
         yield from self.blocks.reports(self._tracker, held, now)
 
@@ -58,65 +55,45 @@ class Reporter:
             self.is_announced = True
             yield SceneRead(self.words)
 
-    def _is_ready(self, row: Row, now: float, is_busy: Callable[[Track], bool]) -> bool:
-        if any(map(is_busy, row.tracks)):
-            return False
-        view = self._tracker.view
+    def _is_ready(self, tracks: list[Track], now: float) -> bool:
+        view, first = self._tracker.view, tracks[0]
         if view.is_last:
             return True
-        if not all(is_final(track, now) for track in row.tracks):
+        if not all(is_final(track, now) for track in tracks):
             return False
         # Lines above it may still be on their way into the view.
-        first = row.tracks[0]
         above = first.rays(first.extent, -LINE_ABOVE)
         if first.motion == "moving" and first.in_view and not view.camera.shows(above).all():
             return now - first.born_at > LONGEST_WAIT or not is_coming_in(first, now)
         return True
 
     def _report(self, row: Row, rows: list[Row]) -> Iterator[Event]:
-        tracks = [track for track in row.tracks if track in self._tracker.tracks]
-        for track in [
-            t
-            for t in tracks
-            if t.missing_since is not None and has_reappeared(t, self._tracker.tracks)
-        ]:
-            tracks.remove(track)
-            self._tracker.drop(track)
-        news = {}
-        for track in tracks:
-            if not track.told and (old := found_again(track, self._tracker.tracks)):
-                track.succeed(old)
-                if old.is_present and old.in_view:  # It had slipped onto other print.
-                    old.told, old.change, old.awaits_report = [], "", True
-                else:
-                    self._tracker.drop(old)
-            news[track] = news_of(track)
+        tracks = [track for track in row.tracks if self._tracker.identify(track)]
+        tracks = [track for track in tracks if track in self._tracker.tracks]
+        news = {track: news_of(track) for track in tracks}
+        fresh = [track for track in tracks if news[track].words]
+        revised = [track for track in tracks if news[track].revision]
         # When a display changes, the words that stay are part of what it now says.
-        sudden = self._tracker.view.is_sudden and any(track.told for track in tracks)
-        whole = any(each.revision or (each.words and sudden) for each in news.values())
-        if whole or any(each.words and not track.told for track, each in news.items()):
-            self._clear_what_is_replaced(tracks, [t for t in tracks if news[t].revision])
+        was_switched = self._tracker.view.is_sudden and any(track.told for track in tracks)
+        says_it_all = bool(revised or (fresh and was_switched))
+        if says_it_all or not all(track.told for track in fresh):
+            self._clear_what_is_replaced(tracks, bool(revised))
+        neighbours = [track for other in rows if other.group == row.group for track in other.tracks]
         given = []
-        for track, each in news.items():
-            track.tell(each.told, each.revision)
-            self.blocks.include(
-                track, [t for other in rows if other.group == row.group for t in other.tracks]
-            )
-            words = track.belief.legible if whole and track.is_present else each.words
-            given += [(track, word) for word in words if not self._is_told_elsewhere(track, word)]
+        for track in tracks:
+            track.tell(news[track].told, news[track].revision)
+            self.blocks.include(track, neighbours)
+            for word in (
+                track.belief.legible if says_it_all and track.is_present else news[track].words
+            ):
+                if self._is_told_elsewhere(track, word):
+                    track.told = [each for each in track.told if each.place != word.place]
+                else:
+                    given.append((track, word))
         for track, estimate in given:
             yield self._word(track, estimate)
         if given:
-            is_whole = len(given) < sum(len(track.told) for track in tracks) and not any(
-                t.was_told_open for t in tracks
-            )
-            texts = (
-                [told.text for track in tracks for told in track.told]
-                if is_whole
-                else [word.text for _, word in given]
-            )
-            self._lines, self.is_announced = self._lines + 1, False
-            yield Line(self._lines - 1, " ".join(texts))
+            yield self._line(tracks, [word.text for _, word in given])
         for track in tracks:
             track.was_told_open = any(track.open)
 
@@ -138,22 +115,28 @@ class Reporter:
         self.words += 1
         return word
 
-    def _clear_what_is_replaced(self, tracks: list[Track], revised: list[Track]) -> None:
+    def _line(self, tracks: list[Track], given: list[str]) -> Line:
+        """A correction comes as the whole line, and the rest of a line that was cut comes alone."""
+        told = [word.text for track in tracks for word in track.told]
+        is_correction = len(given) < len(told) and not any(t.was_told_open for t in tracks)
+        self._lines, self.is_announced = self._lines + 1, False
+        return Line(self._lines - 1, " ".join(told if is_correction else given))
+
+    def _clear_what_is_replaced(self, tracks: list[Track], is_revised: bool) -> None:
         """Text that went as this came, or that lay where this does, is gone. A scene may end so."""
-        born_at, replaced = min(track.born_at for track in tracks), bool(revised)
-        for old in [old for old in self._tracker.tracks if old.told and not old.is_present]:
+        born_at, has_replaced = min(track.born_at for track in tracks), is_revised
+        absent = [t for t in self._tracker.tracks if t.told and not (t.is_present or t in tracks)]
+        for old in absent:
             at_once = old.motion != "moving" and born_at in (old.missing_since, old.doubted_at)
-            if old not in tracks and (at_once or any(old.lies_on(track) for track in tracks)):
-                if at_once and not old.retired:
-                    for track in tracks:
-                        track.block = (
-                            old.block if track.block is None and old.lies_on(track) else track.block
-                        )
+            heirs = [track for track in tracks if old.lies_on(track)]
+            if at_once or heirs:
+                for heir in heirs if at_once and not old.retired else ():
+                    heir.block = old.block if heir.block is None else heir.block
                 self.blocks.remove(old)
                 self._tracker.drop(old)
-                replaced = True
+                has_replaced = True
         standing = (t for t in self._tracker.tracks if t.told and t.is_present and not t.change)
-        if (replaced or self.blocks.has_emptied) and not any(standing):
+        if (has_replaced or self.blocks.has_emptied) and not any(standing):
             self.scene.clear()
             self.words = self._lines = 0
         self.blocks.has_emptied = False
@@ -161,16 +144,14 @@ class Reporter:
     def _is_told_elsewhere(self, track: Track, word: WordEstimate) -> bool:
         """Whether the print is on another track too, as where two pieces of a line overlap."""
         middle, text = track.rays(np.r_[sum(word.place) / 2]), letters([word.text])
-        for other in self._tracker.tracks:
-            for told in other.told if other is not track and other.is_present else ():
-                if text in letters([told.text]) and other.holds(
-                    middle, told.place, track.angular_height
-                ):
-                    if (
-                        track.born_at != other.born_at
-                        or other.block in self.blocks.reported
-                        or any(own is other for _, own, _ in self.scene)
-                    ):
-                        track.told = [each for each in track.told if each.place != word.place]
-                        return True
-        return False
+        return any(
+            text in letters([told.text])
+            and other.holds(middle, told.place, track.angular_height)
+            and (track.born_at != other.born_at or self._has_spoken(other))
+            for other in self._tracker.tracks
+            if other is not track and other.is_present
+            for told in other.told
+        )
+
+    def _has_spoken(self, track: Track) -> bool:
+        return track.block in self.blocks.reported or any(own is track for _, own, _ in self.scene)

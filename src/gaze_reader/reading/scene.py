@@ -58,8 +58,8 @@ class Scene:
         self.steering = Steering(self.stream, self.tracker, self.gaze, settings.patience, state)
         self.turns = Turns(self.tracker, self.gaze)
         self.reporter = Reporter(self.tracker, Blocks(ids, self.gaze))
-        self.recital = pace and Recital(pace, self.reporter, self.gaze)
         self.scanpath: deque[tuple[Track, float]] = deque(maxlen=MOST_FIXATIONS_KEPT)
+        self.recital = Recital(pace, self.reporter, self.gaze, self.scanpath) if pace else None
         self._scan: Iterator[Fixation | None] | None = None
         self._looks: dict[Track, Look | None] = {}
         self._wants: dict[Track, list[Want]] = {}

@@ -161,7 +161,9 @@ class Steering:
         if view is before:
             answered = False
         elif fit.found:
-            answered = self._has_moved(movement)
+            # Text that slides by looks like a turn, except that it does not stop.
+            is_telling = movement.stopped or self.has_followed or bool(view.pose)
+            answered = is_telling and self._has_moved(movement)
             if movement.stopped:
                 gaze.learn(before, view, fit.motion)
         else:

@@ -1,6 +1,6 @@
 """Tracks in reading order, and grouped into signs and paragraphs."""
 
-from itertools import chain
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -32,13 +32,27 @@ def lay_out(tracks: list[Track], roll: float) -> list[Row]:
     tracks = [track for track in tracks if not track.is_clutter]
     lines = _on_one_page(tracks, roll) if tracks else []
     groups, rows = _groups(lines), []
-    in_order = chain(*reading_order(lines)) if len(set(groups)) > 1 else range(len(lines))
-    for group in dict.fromkeys(groups[index] for index in in_order):
-        members = [index for index, own in enumerate(groups) if own == group]
+    for group, members in _runs(lines, groups):
         for row in reading_order([lines[index] for index in members]):
             pieces = _split_at_gaps([members[index] for index in row], lines)
             rows += [Row([tracks[index] for index in piece], group) for piece in pieces]
     return rows + [Row([track], len(lines) + index) for index, track in enumerate(clutter)]
+
+
+def _runs(lines: list[TextLine], groups: list[int]) -> list[tuple[int, list[int]]]:
+    """The groups in order. One is cut in two only by a column, as that under a title may be."""
+    rows = reading_order(lines) if len(set(groups)) > 1 else [list(range(len(lines)))]
+    order = [(groups[index], number, index) for number, row in enumerate(rows) for index in row]
+    runs: list[tuple[int, list[int]]] = []
+    unfinished: dict[int, list[int]] = {}
+    for group, run in groupby(order, key=lambda each: each[0]):
+        _, numbers, members = zip(*run, strict=True)
+        if len(set(numbers)) > 2:
+            unfinished = {group: unfinished[group]} if group in unfinished else {}
+        if group not in unfinished:
+            runs.append((group, unfinished.setdefault(group, [])))
+        unfinished[group] += members
+    return runs
 
 
 def with_absent(rows: list[Row], earlier: list[Row], absent: set[Track]) -> list[Row]:

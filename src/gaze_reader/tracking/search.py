@@ -60,7 +60,7 @@ class Searcher:
         if any(track.belief.legible and track.born_at >= self._last.now for track in tracks):
             self._pause = LEAST_PAUSE
         pause = LEAST_PAUSE if self.shift > SEARCH_SHIFT else self._pause
-        if view.motion == "moving" and view.now - self._last.now <= pause:
+        if view.motion == "moving" and view.now - self._last.now <= pause and not view.is_last:
             return []
         changed = view.thumbnail.changes(self._last.thumbnail) | painted(view, differing)
         has_text = any(track.told and track.in_view and track.is_present for track in tracks)

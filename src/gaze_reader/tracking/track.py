@@ -85,7 +85,7 @@ class Track(Band):
 
     def __init__(self, line: TextLine, view: View) -> None:
         super().__init__(line, view)
-        self.born_at = self.seen_at = view.now
+        self.born_at = self.seen_at = self.told_at = view.now
         self.detections, self.misses = 1, 0
         self.in_view, self.motion, self.is_adrift = True, view.motion, view.motion == "moving"
         self.retired = self.is_covered = False
@@ -190,7 +190,7 @@ class Track(Band):
         if is_new or [word.text for word in told] == [word.text for word in self.belief.legible]:
             self.told_quality = self.looks.quality
             self.change, self.is_told_in_part = "", self.is_cut and (is_new or self.is_told_in_part)
-        self.told, self.awaits_report = told, False
+        self.told, self.told_at, self.awaits_report = told, self.seen_at, False
 
     def absorb(self, other: "Track") -> None:
         """Take over another piece of the same line."""

@@ -4,8 +4,9 @@ from gaze_reader.arrays import Floats
 from gaze_reader.detection.detector import Detector
 from gaze_reader.geometry.lines import TextLine
 from gaze_reader.tracking.appearance import RELATED, Comparison
-from gaze_reader.tracking.association import associate, refit, superseded
+from gaze_reader.tracking.association import associate, refit
 from gaze_reader.tracking.checking import ALIKE, check
+from gaze_reader.tracking.identity import found_again, has_reappeared, is_remnant, superseded
 from gaze_reader.tracking.layout import Row, lay_out, with_absent
 from gaze_reader.tracking.motion import CameraMotion, relocate
 from gaze_reader.tracking.panorama import Panorama, sample_rays
@@ -110,6 +111,22 @@ class Tracker:
         for track in (track for track in self.tracks if track not in before):
             track.motion = blot.motion
             track.note_sighting(self.view)
+
+    def identify(self, track: Track) -> bool:
+        """Now that it has been read, join it to any track of the same print. Whether it is kept."""
+        if track not in self.tracks:
+            return False
+        is_lost = track.missing_since is not None
+        if (is_lost and has_reappeared(track, self.tracks)) or is_remnant(track, self.tracks):
+            self.drop(track)
+            return False
+        if not track.told and (old := found_again(track, self.tracks)):
+            track.succeed(old)
+            if old.is_present and old.in_view:  # It had slipped onto other print.
+                old.told, old.change, old.awaits_report = [], "", True
+            else:
+                self.drop(old)
+        return True
 
     def drop(self, track: Track) -> None:
         self.tracks.remove(track)
