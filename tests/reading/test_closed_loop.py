@@ -63,7 +63,7 @@ def test_the_head_faces_the_text_again_after_a_second_reading_that_brings_no_new
     events = robot.run(1, until_read=False)
     robot.fault = None
     events += robot.run(3, until_read=False)
-    assert events and all(isinstance(event, Fixation) for event in events)
+    assert not words_of(events)
     assert abs(robot.head.pose.pan) < 0.1
 
 

@@ -106,19 +106,28 @@ def _ink(strip: Image, rows: int) -> Floats:
 
 def _aligned(template: Floats, strip: Floats) -> tuple[float, Floats]:
     """Their correlation, and the affine map from the template's pixels to the strip's."""
-    _, likeness, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(strip, template, cv2.TM_CCOEFF_NORMED))
-    shift = np.array([[1, 0, x], [0, 1, y]], np.float32)
+    scores = cv2.matchTemplate(strip, template, cv2.TM_CCOEFF_NORMED)
+    _, likeness, _, (x, y) = cv2.minMaxLoc(scores)
+    shift = np.array([[1, 0, _peak(scores[y], x)], [0, 1, _peak(scores[:, x], y)]], np.float32)
     if not RELATED / 2 < likeness < ALIGNED:
         return likeness, shift
     criteria = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 2e-3)
     try:
-        refined, affine = cv2.findTransformECC(
+        refined, affine = cv2.findTransformECC(  # type: ignore[call-overload]
             template, strip, shift.copy(), cv2.MOTION_AFFINE, criteria, None, 1
-        )  # type: ignore[call-overload]
+        )
     except cv2.error:  # It does not converge on unrelated print.
         return likeness, shift
     plausible = np.abs(affine[:, :2] - np.eye(2)).max() < 0.35
     return (refined, affine) if plausible and refined > likeness else (likeness, shift)
+
+
+def _peak(scores: Floats, best: int) -> float:
+    """Between pixels, by a parabola through the best score and its neighbours."""
+    if not 0 < best < len(scores) - 1:
+        return best
+    before, top, after = scores[best - 1 : best + 2].tolist()
+    return best + (after - before) / (2 * (2 * top - before - after) + 1e-9)
 
 
 def _sharpness(ink: Floats) -> float:

@@ -182,7 +182,7 @@ class Track(Band):
             looks.repeats += contains(shown, self.extent)
         looks.shown = [*looks.shown[-30:], shown]
         looks.fruitless = 0 if readings else looks.fruitless + is_legible
-        looks.at_rest |= self.motion == "still"
+        looks.at_rest |= self.motion == "still" and bool(readings or not self.belief.words)
         self.awaits_report = True
 
     def tell(self, told: list[Told], revision: bool) -> None:

@@ -79,10 +79,7 @@ class Tracker:
         elif view.exposures > self._exposures:
             self._inspect(view, everywhere=True)
         elif view.motion == "unknown" and (stream.motion == "still" or stream.ended):
-            view.motion = "still"
-            for track in self.tracks:
-                track.looks.at_rest |= bool(track.placement and track.placement.is_read)
-                track.motion = "still"
+            self._note_that_it_was_still()
 
     def begin(self, view: View) -> None:
         """Start from `view`. Tracks from before it can be found again only by their text."""
@@ -96,6 +93,8 @@ class Tracker:
 
     def turn_to(self, view: View, motion: Floats) -> None:
         """Go on from a view that a head has turned to."""
+        if (self.view.motion, view.motion) == ("unknown", "still"):
+            self._note_that_it_was_still()
         self.view = view
         self._motion.forget()
         self.panorama.move(motion)
@@ -132,6 +131,12 @@ class Tracker:
         self.tracks.remove(track)
         track.release()
         self._is_laid_out = False
+
+    def _note_that_it_was_still(self) -> None:
+        self.view.motion = "still"
+        for track in self.tracks:
+            track.looks.at_rest |= bool(track.placement and track.placement.is_read)
+            track.motion = "still"
 
     def _is_behind(self, stream: Stream) -> bool:
         if stream.is_exposing or not stream.exposure or stream.exposure.view is not self.view:
@@ -179,7 +184,8 @@ class Tracker:
         ]
         if relocate(lost, self.tracks, view):
             differing = check(self.tracks, view, None, turned).differing
-        everywhere |= not is_moving and self._retire_if_replaced(differing, view)
+        if view.is_last or not is_moving:
+            everywhere |= self._retire_if_replaced(differing, view)
         for track, comparison in differing.items():
             track.lose(view.now, comparison.covered)
         if everywhere:
