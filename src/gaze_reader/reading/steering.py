@@ -126,7 +126,9 @@ class Steering:
         movement.view, movement.fit = view, fit
         movement.stopped = view.motion == "still" or (fit.found and near)
         if view.motion == "still":
-            shown = not fit.found or self._has_moved(movement)
+            # The joints tell of a turn before late images do.
+            is_late = self._gaze.in_flight and abs(self._gaze.progress(fit.motion)) < LEAST_PROGRESS
+            shown = not fit.found or (self._has_moved(movement) and not is_late)
         else:
             shown = movement.stopped and abs(self._gaze.progress(fit.motion)) > LEAST_PROGRESS
         if (

@@ -73,4 +73,6 @@ def _still_matches(track: Track, comparison: Comparison, view: View, turned: boo
         return False
     # Unreported words gain more from every view than a small change costs. A line wider than the
     # view looks a little different from each pose, and reading it again would never end.
-    return (view.motion == "moving" and not track.told) or (turned and not track.is_all_in_view)
+    if turned and (not track.is_all_in_view or (not track.told and comparison.likeness > ALIKE)):
+        return True
+    return view.motion == "moving" and not track.told

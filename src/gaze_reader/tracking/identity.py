@@ -52,13 +52,16 @@ def has_reappeared(lost: Track, tracks: list[Track]) -> bool:
 
 
 def is_remnant(track: Track, tracks: list[Track]) -> bool:
-    """Whether a new track is what shows of a reported one, as that fades or is half covered."""
-    text = _text(track.belief.legible)
-    return bool(text and not track.told) and any(
-        text in _text(old.told)
-        and old.angular_height > HEIGHT_RATIO * track.angular_height
-        and old.lies_on(track)
-        for old in tracks
+    """Whether a new track is what shows of a reported one, as that fades or is half hidden."""
+    words = track.belief.legible
+    is_clipped = not track.is_present or all(word.best.word.whole < 1 for word in words)
+
+    def is_part_of(old: Track) -> bool:
+        is_lower = old.angular_height > HEIGHT_RATIO * track.angular_height
+        return (is_lower and _text(words) in _text(old.told)) or (is_clipped and old.is_present)
+
+    return bool(words and not track.told) and any(
+        old.told and is_part_of(old) and old.lies_on(track) for old in tracks
     )
 
 
