@@ -6,7 +6,7 @@ from math import prod
 import numpy as np
 
 from gaze_reader.arrays import Floats
-from gaze_reader.reading.events import TextBlock
+from gaze_reader.reading.events import BlockState, TextBlock
 from gaze_reader.reading.gaze import Gaze
 from gaze_reader.tracking.track import Track
 from gaze_reader.tracking.tracker import Tracker
@@ -30,20 +30,16 @@ class Blocks:
     def include(self, track: Track, neighbours: list[Track]) -> None:
         """Print that was not made out is kept apart from print that was."""
         if track.block is None and (track.told or track.is_print):
-            alike = (
-                n.block
-                for n in neighbours
-                if n.block is not None
-                and n.is_present >= track.is_present
-                and bool(n.told) == bool(track.told)
-            )
-            track.block = next(alike, None)
-            if track.block is None:
+            for other in neighbours:
+                is_alike = bool(other.told) == bool(track.told)
+                if other.block is not None and is_alike and other.is_present >= track.is_present:
+                    track.block = other.block
+                    break
+            else:
                 track.block = next(self._ids)
-        if track.block is not None:
-            self._stale.add(track.block)
+        self.note_change(track)
 
-    def remove(self, track: Track) -> None:
+    def note_change(self, track: Track) -> None:
         if track.block is not None:
             self._stale.add(track.block)
 
@@ -54,44 +50,32 @@ class Blocks:
 
     def is_waiting(self, tracks: list[Track]) -> bool:
         """Whether time alone may make one of them gone."""
-        return any(self._is_vanishing(track) and track not in self._gone for track in tracks)
+        return any(_is_vanishing(track) and track not in self._gone for track in tracks)
 
     def reports(self, tracker: Tracker, held: set[int], now: float) -> Iterator[TextBlock]:
         """The blocks that have changed, except those with lines in a group that is `held`."""
-        gone = {
-            track
-            for track in tracker.tracks
-            if track.missing_since is not None
-            and (
-                track in self._gone
-                or self._is_vanishing(track)
-                and now - track.missing_since > GONE_SECONDS
-            )
-        }
-        remembered = {track.block for track in tracker.tracks}
-        changed = (gone ^ self._gone) & set(tracker.tracks)
-        self._stale |= {track.block for track in changed if track.block is not None}
-        self._stale |= {t.block for t in tracker.merged if t.block is not None}
+        gone = {track for track in tracker.tracks if self._is_gone(track, now)}
+        for track in [*(gone ^ self._gone).intersection(tracker.tracks), *tracker.merged]:
+            self.note_change(track)
         tracker.merged.clear()
         self._gone = gone
         waiting = {track.block for row in tracker.rows if row.group in held for track in row.tracks}
         for block in sorted(self._stale - waiting):
             self._stale.remove(block)
-            rows = [
-                [t for t in row.tracks if t.block == block and t not in gone]
-                for row in tracker.rows
-            ]
+            own = {track for track in tracker.tracks if track.block == block} - gone
+            rows = [[track for track in row.tracks if track in own] for row in tracker.rows]
             if record := self._revised(block, [row for row in rows if row]):
                 self.reported[block] = record
                 self.has_emptied |= record.state == "gone"
                 yield record
-        for block in self.reported.keys() - remembered - self._stale:
-            del self.reported[block]
+        remembered = {track.block for track in tracker.tracks} | self._stale
+        self.reported = {id_: each for id_, each in self.reported.items() if id_ in remembered}
 
-    @staticmethod
-    def _is_vanishing(track: Track) -> bool:
-        looked_for = track.in_view and (track.motion != "moving" or not any(track.open))
-        return track.block is not None and track.missing_since is not None and looked_for
+    def _is_gone(self, track: Track, now: float) -> bool:
+        if track.missing_since is None:
+            return False
+        is_overdue = now - track.missing_since > GONE_SECONDS
+        return track in self._gone or (is_overdue and _is_vanishing(track))
 
     def _revised(self, block: int, rows: list[list[Track]]) -> TextBlock | None:
         last = self.reported.get(block)
@@ -101,39 +85,42 @@ class Blocks:
         lines = (" ".join(word.text for track in row for word in track.told) for row in rows)
         text = "\n".join(filter(None, lines))
         is_read = bool(text) and not any(track.is_told_in_part for track in tracks)
-        if last and (last.text, last.state == "read", last.state == "gone") == (
-            text,
-            is_read,
-            False,
-        ):
+        state: BlockState = "read" if is_read else "unreadable"
+        if last and (last.text, last.state) == (text, state):
             return None
         confidence = prod(word.confidence for track in tracks for word in track.told)
         if any(len(track.belief.words) > len(track.told) or not track.told for track in tracks):
             confidence *= PARTLY_READ
-        best = max(tracks, key=lambda track: track.best.time)
-        onto = best.best.warp @ np.linalg.inv(best.warp)
-        rays = [
-            track.outline(track.extent if track.is_told_in_part else track.trusted or track.extent)
-            @ onto.T
-            for track in tracks
-        ]
-        corners = _rectangle([best.best.camera.pixels(each) for each in rays])
-        x, y, z = self._gaze.true_rays(best.best.camera.rays(corners.mean(axis=0))).tolist()
+        latest = max(tracks, key=lambda track: track.best.time)
+        sighting, to_its_rays = latest.best, np.linalg.inv(latest.warp).T
+        corners = _rectangle([sighting.pixels(_outline(track) @ to_its_rays) for track in tracks])
+        x, y, z = self._gaze.true_rays(sighting.camera.rays(corners.mean(axis=0))).tolist()
         return TextBlock(
             block,
             last.revision + 1 if last else 0,
-            "read" if is_read else "unreadable",
+            state,
             text,
             float(confidence * is_read),
-            best.best.time,
+            sighting.time,
             tuple((round(x, 1), round(y, 1)) for x, y in corners.tolist()),
             (x, y, z),
         )
 
 
+def _is_vanishing(track: Track) -> bool:
+    """Whether it is missing from a place that is in view, and known well enough to be sure."""
+    is_place_known = not any(track.open) and track.reckoning.drift < track.angular_height
+    looked_for = track.in_view and (track.motion != "moving" or is_place_known)
+    return track.block is not None and track.missing_since is not None and looked_for
+
+
+def _outline(track: Track) -> Floats:
+    return track.outline(track.extent if track.is_told_in_part else track.trusted or track.extent)
+
+
 def _rectangle(outlines: list[Floats]) -> Floats:
     """Around lines' outlines and square to them, clockwise from the text's own top left."""
-    forward = sum(outline[len(outline) // 2 - 1] - outline[0] for outline in outlines)
+    forward = np.sum([outline[len(outline) // 2 - 1] - outline[0] for outline in outlines], axis=0)
     forward = forward / max(np.hypot(*forward), 1e-9)
     axes = np.array([forward, forward[::-1] * (-1, 1)])
     points = np.vstack(outlines) @ axes.T

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, TypeAlias
 
+BlockState = Literal["read", "unreadable", "gone"]
+
 
 @dataclass(frozen=True)
 class Fixation:
@@ -54,7 +56,7 @@ class TextBlock:
 
     id: int
     revision: int
-    state: Literal["read", "unreadable", "gone"]
+    state: BlockState
     text: str
     confidence: float
     stamp: float

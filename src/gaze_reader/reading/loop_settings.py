@@ -6,6 +6,8 @@ from typing import Literal
 from gaze_reader.geometry.camera import DEFAULT_FIELD_OF_VIEW
 from gaze_reader.settings import Settings, setting
 
+Activity = Literal["resting", "reading", "moving"]
+
 
 @dataclass(frozen=True)
 class LoopSettings(Settings):
@@ -27,7 +29,7 @@ class LoopSettings(Settings):
 class ReaderState:
     """For diagnostics. Counts run from the reader's start, except `words`, which is the scene's."""
 
-    activity: Literal["resting", "reading", "moving"] = "resting"
+    activity: Activity = "resting"
     head: Literal["untried", "following", "not responding", "wrong way", "fixed"] = "untried"
     words: int = 0
     frames: int = 0

@@ -21,6 +21,8 @@ MISSING_SECONDS, HIDDEN_SECONDS = 0.5, 2.5
 GUESSWORK, CONFIRMED_GUESSWORK = 0.75, 0.4
 # A line that reads otherwise in a view this much poorer has not been shown to have changed.
 POORER = 0.75
+# Two texts are unrelated below this likeness, and a change at rest counts from this confidence.
+UNRELATED, LIKELY = 0.4, 0.5
 
 
 class News(NamedTuple):
@@ -34,9 +36,8 @@ class News(NamedTuple):
 def is_final(track: Track, now: float) -> bool:
     """Whether a later frame is not worth waiting for: the track is sure, or has had its chance."""
     if track.missing_since is not None:
-        return now - track.missing_since > (
-            HIDDEN_SECONDS if track.is_covered and track.is_adrift else MISSING_SECONDS
-        )
+        is_hidden = track.is_covered and track.is_adrift
+        return now - track.missing_since > (HIDDEN_SECONDS if is_hidden else MISSING_SECONDS)
     if not track.in_view or track.motion == "still":
         return True
     words = track.belief.words
@@ -79,23 +80,26 @@ def news_of(track: Track) -> News:
         return News([], fresh)
     if track.change and _is_rewritten(track, words):
         return News(words, fresh, revision=True)
-    reported, merged = [], []
-    keys = ([letters([word.text]) for word in run] for run in (told, words))
-    for kind, old_start, old_end, start, end in SequenceMatcher(None, *keys, False).get_opcodes():
-        old, new = told[old_start:old_end], words[start:end]
-        if kind == "insert" and not (
-            track.change and _least(new) < (0.5 if track.looks.at_rest else SURE)
-        ):
-            reported, merged = reported + new, merged + fresh[start:end]
+    return _amended(track, words, fresh)
+
+
+def _amended(track: Track, words: list[WordEstimate], fresh: list[Told]) -> News:
+    """What was told, with the words that have been added to it or have corrected it."""
+    news = News([], [])
+    before, now = [letters([w.text]) for w in track.told], [letters([w.text]) for w in words]
+    for kind, first, last, start, end in SequenceMatcher(None, before, now, False).get_opcodes():
+        old, new = track.told[first:last], words[start:end]
+        least = (LIKELY if track.looks.at_rest else SURE) if track.change else 0.0
+        if kind == "insert" and _least(new) >= least:
+            news.words.extend(new)
+            news.told.extend(fresh[start:end])
         elif kind in ("equal", "replace") and not track.change and _corrects(new, old):
             known = letters(word.text for word in old)
-            reported += [
-                word for word in new if kind == "replace" and letters([word.text]) not in known
-            ]
-            merged += fresh[start:end]
+            news.words.extend(word for word in new if letters([word.text]) not in known)
+            news.told.extend(fresh[start:end])
         else:
-            merged += old
-    return News(reported, merged)
+            news.told.extend(old)
+    return news
 
 
 def _credible(track: Track) -> list[WordEstimate]:
@@ -131,12 +135,13 @@ def _is_rewritten(track: Track, words: list[WordEstimate]) -> bool:
         if remnants > len(now) / 2 or then in now:
             return False
     likeness = SequenceMatcher(None, now, then, False).ratio()
-    if likeness > 0.4 and track.looks.quality < POORER * track.told_quality:
+    if likeness > UNRELATED and track.looks.quality < POORER * track.told_quality:
         return False
     changed = [word for word in words if word.text not in (old.text for old in track.told)]
     if track.motion == "still" and track.looks.at_rest:
-        return likeness < 0.4 or _least(changed) > 0.5
-    return _least(changed) >= SURE and (likeness < 0.4 or all(word.witnesses > 1 for word in words))
+        return likeness < UNRELATED or _least(changed) > LIKELY
+    is_confirmed = all(word.witnesses > 1 for word in words)
+    return _least(changed) >= SURE and (likeness < UNRELATED or is_confirmed)
 
 
 def _corrects(new: list[WordEstimate], old: list[Told]) -> bool:

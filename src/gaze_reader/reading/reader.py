@@ -46,6 +46,7 @@ class Reader:
             self._pace = HumanPace(self.options)
         self.state = ReaderState()
         self._block_ids = count()
+        self._scene: Scene | None = None
         self.forget()
 
     def step(self, frame: Frame) -> Iterator[Event]:
@@ -65,7 +66,7 @@ class Reader:
 
     def forget(self) -> None:
         """Drop the scene, so that whatever is in view is read again."""
-        self._scene: Scene | None = None
+        self._scene = None
         self.state.activity, self.state.words, self.state.unreadable = "resting", 0, 0
         if self.settings.fixed_camera:
             self.state.head = "fixed"

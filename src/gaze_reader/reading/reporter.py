@@ -132,7 +132,7 @@ class Reporter:
             if at_once or heirs:
                 for heir in heirs if at_once and not old.retired else ():
                     heir.block = old.block if heir.block is None else heir.block
-                self.blocks.remove(old)
+                self.blocks.note_change(old)
                 self._tracker.drop(old)
                 has_replaced = True
         standing = (t for t in self._tracker.tracks if t.told and t.is_present and not t.change)

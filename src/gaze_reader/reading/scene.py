@@ -1,11 +1,10 @@
-"""The reading loop: track the text, take the looks that the planner chooses, report what is final."""
+"""The reading loop: track the text, take the looks that the planner chooses, report the news."""
 
 import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from itertools import takewhile
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from gaze_reader.belief.steps import LineReader
 from gaze_reader.detection.detector import Detector
@@ -16,11 +15,12 @@ from gaze_reader.planning.looks import Look
 from gaze_reader.reading.blocks import Blocks
 from gaze_reader.reading.events import Event, Fixation
 from gaze_reader.reading.gaze import TELLING, Gaze
-from gaze_reader.reading.glances import Glance, Scan, Search, Wait, look_at
-from gaze_reader.reading.loop_settings import LoopSettings, ReaderState
+from gaze_reader.reading.glances import Glance, Search, Wait, look_at
+from gaze_reader.reading.loop_settings import Activity, LoopSettings, ReaderState
 from gaze_reader.reading.news import ARRIVAL_SECONDS
 from gaze_reader.reading.recital import Recital
 from gaze_reader.reading.reporter import Reporter
+from gaze_reader.reading.scan import Scan
 from gaze_reader.reading.steering import Steering
 from gaze_reader.reading.turns import Turn, Turns, Want
 from gaze_reader.tracking.stream import Stream
@@ -65,7 +65,7 @@ class Scene:
         self._wants: dict[Track, list[Want]] = {}
         self._inspections = 0
         self._home: Pose | None = None
-        self._strayed = self._has_news = False
+        self._strayed = False
 
     def step(self, frame: Frame | None, is_last: bool = False) -> Iterator[Event]:
         """Do all that this frame allows. A still picture is one step that `is_last`."""
@@ -83,28 +83,23 @@ class Scene:
     def _track(self) -> bool:
         """Bring the tracks up to date. False while there is no view to work on."""
         stream, tracker, steering = self.stream, self.tracker, self.steering
-        reciting = self.recital and self.recital.queue and not stream.ended
-        if tracker.inspections and not steering.is_moving and not reciting:
+        if tracker.inspections and not steering.is_moving and not self._is_reciting:
             steering.notice_joints()
         if steering.is_moving:
             steering.watch()
-        elif not (reciting and self.gaze.in_flight):
+        elif not (self._is_reciting and self.gaze.in_flight):
             tracker.update(stream)
-            if (
-                tracker.inspections
-                and tracker.view.now == stream.now
-                or self._home is None
-                and tracker.inspections
-            ):
+            if tracker.inspections and (tracker.view.now == stream.now or self._home is None):
                 self.gaze.settle(tracker.view)
                 self._home = self._home or self.gaze.pose
+        if not tracker.inspections:
+            return False
         if tracker.inspections != self._inspections:
             self._inspections = tracker.inspections
             self._looks, self._wants = {}, {}
             self.state.activity = "reading"
-        if tracker.inspections:
-            tracker.view.is_last = stream.ended
-        return bool(tracker.inspections) and not (steering.is_moving or stream.is_exposing)
+        tracker.view.is_last = stream.ended
+        return not (steering.is_moving or stream.is_exposing)
 
     def _read(self) -> Iterator[Event]:
         if self._scan and (yield from self._go_on_scanning()):
@@ -139,7 +134,7 @@ class Scene:
             retired = [track for track in self.tracker.tracks if track.retired]
             yield from self.turns.options([self._wants_of(track) for track in tracks + retired])
 
-    def _take(self, look: Look) -> Iterator[Event]:
+    def _take(self, look: Look) -> Generator[Event, None, bool]:
         """Returns whether a later frame must come first."""
         if isinstance(look, Glance):
             self._scan = self._scanned(look)
@@ -154,11 +149,14 @@ class Scene:
             self._looks = {}
             return True
         assert isinstance(look, Turn)
+        return (yield from self._turn(look))
+
+    def _turn(self, look: Turn) -> Generator[Event, None, bool]:
         fixation = self.steering.back_off()
         if fixation or self.steering.was_refused:
             self.turns.excuse()
         if not fixation and not self.turns.is_futile(look):
-            fixation = self._saccade(look.pose)
+            fixation = self.gaze.saccade(self.tracker.view, look.pose)
         if fixation is None:
             self.turns.abandon(look)
             self._wants = {}
@@ -167,9 +165,6 @@ class Scene:
         self._strayed = True
         self.steering.wait()
         return True
-
-    def _saccade(self, pose: Pose) -> Fixation | None:
-        return self.gaze.saccade(self.tracker.view, pose)
 
     def _scanned(self, glance: Glance) -> Iterator[Fixation | None]:
         """The fixations of a glance, with None wherever the head has to get there first."""
@@ -188,7 +183,8 @@ class Scene:
         self._looks.pop(track, None)
         self._wants = {}
 
-    def _go_on_scanning(self) -> Iterator[Event]:
+    def _go_on_scanning(self) -> Generator[Event, None, bool]:
+        """Returns whether the head must get somewhere first."""
         for fixation in self._scan or ():
             if fixation is None:
                 return True
@@ -232,15 +228,14 @@ class Scene:
     def _follows(self) -> bool:
         return self.gaze.mount.deadband == 0 and self.steering.can_turn and not self.recital
 
+    @property
+    def _is_reciting(self) -> bool:
+        return bool(self.recital and self.recital.queue) and not self.stream.ended
+
     def _words_before(self, track: Track) -> list[str]:
-        words: list[str] = []
-        for other in (other for row in self.tracker.rows for other in row.tracks):
-            if other is track:
-                break
-            words = [*words, *(word.text for word in other.belief.words[-CONTEXT_WORDS:])][
-                -CONTEXT_WORDS:
-            ]
-        return words
+        in_order = (other for row in self.tracker.rows for other in row.tracks)
+        earlier = takewhile(lambda other: other is not track, in_order)
+        return [word.text for other in earlier for word in other.belief.words][-CONTEXT_WORDS:]
 
     def _reports(self) -> Iterator[Event]:
         for event in self.reporter.reports(self.stream.now, self._is_busy):
@@ -258,62 +253,47 @@ class Scene:
         )
 
     def _rest(self) -> Iterator[Event]:
-        """With nothing left to look at, face the text, where a change to it will be seen."""
-        if self.recital and self.recital.queue and not self.stream.ended:
+        if self._is_reciting:
             return
+        has_news = False
         for event in self.reporter.scene_read():
+            has_news = True
             if self.recital and self.recital.queue:
                 self.recital.hold(event)
             else:
                 yield event
-            self._has_news = True
-        if not self.steering.can_turn or not (self._strayed or self._has_news):
-            return
-        rays = [track.probes for track in self.tracker.tracks if track.told and track.is_present]
-        if (
-            self._has_news
-            and rays
-            and self.steering.has_followed
-            and self.tracker.view.motion != "moving"
-        ):
-            poses = np.array([self.gaze.aim(ray) for ray in np.vstack(rays)])
-            self._home = self.gaze.within_reach(Pose(*(poses.min(axis=0) + poses.max(axis=0)) / 2))
-        self._strayed = self._has_news = False
+        if self.steering.can_turn and (self._strayed or has_news):
+            if has_news and self.steering.has_followed and self.tracker.view.motion != "moving":
+                self._home = self.turns.facing_the_text() or self._home
+            yield from self._go_home()
+
+    def _go_home(self) -> Iterator[Fixation]:
+        """With nothing left to look at, face the text, where a change to it will be seen."""
+        gaze, self._strayed = self.gaze, False
         assert self._home
-        if self.gaze.in_flight or math.dist(self._home, self.gaze.pose) > self.gaze.mount.deadband:
-            near = math.dist(self._home, self.gaze.pose) <= self.gaze.mount.deadband
-            yield self.gaze.face(self.tracker.view, self.gaze.pose if near else self._home)
-            if near:
-                self.gaze.goal = self.gaze.pose
+        is_there = math.dist(self._home, gaze.pose) <= gaze.mount.deadband
+        if gaze.in_flight or not is_there:
+            yield gaze.face(self.tracker.view, gaze.pose if is_there else self._home)
+            if is_there:
+                gaze.goal = gaze.pose
             self.steering.wait(counts=False)
 
     def _recite(self, recital: Recital) -> Iterator[Event]:
-        view = self.tracker.view
+        view, gaze, steering = self.tracker.view, self.gaze, self.steering
         for event in recital.due(view, math.inf if self.stream.ended else self.stream.now):
             self._strayed |= isinstance(event, Fixation)
             yield event
-        unchecked = self.stream.now - view.now > UNCHECKED_SECONDS or not self.steering.has_followed
-        if self.gaze.in_flight and not self.steering.can_turn:
-            self.gaze.goal = self.gaze.pose
-        elif (
-            self.gaze.in_flight and not self.steering.is_moving and (unchecked or not recital.queue)
-        ):
-            self.steering.wait(counts=False)
+        unchecked = self.stream.now - view.now > UNCHECKED_SECONDS or not steering.has_followed
+        if gaze.in_flight and not steering.can_turn:
+            gaze.goal = gaze.pose
+        elif gaze.in_flight and not steering.is_moving and (unchecked or not recital.queue):
+            steering.wait(counts=False)
 
-    def _activity(self) -> str:
+    def _activity(self) -> Activity:
         if self.steering.is_moving:
             return "moving"
-        busy = (
-            self.reporter.is_waiting
-            or self.stream.is_exposing
-            or (
-                self.recital
-                and (
-                    self.recital.queue
-                    or self._strayed
-                    and self.steering.can_turn
-                    or not self.reporter.is_announced
-                )
-            )
-        )
+        busy = self.reporter.is_waiting or self.stream.is_exposing
+        if self.recital:
+            must_return = self._strayed and self.steering.can_turn
+            busy |= bool(self.recital.queue) or must_return or not self.reporter.is_announced
         return "reading" if busy else "resting"

@@ -1,4 +1,4 @@
-"""What turning the head could tell: the rest of cut lines, and whether there is more around them."""
+"""What turning the head could tell: the rest of cut lines, and what lies around them."""
 
 import math
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ SAME_PLACE = 0.05
 
 
 class Want(NamedTuple):
-    """To see `pose`, aim at `aim`. One that `holds` may bring words that come before the track's end."""
+    """To see `pose`, aim at `aim`. One that `holds` keeps the track from being reported."""
 
     pose: Pose
     aim: Pose
@@ -89,6 +89,13 @@ class Turns:
             yield Turn(
                 float(bits[first] + bits[shown].sum()), seconds, pose, [flat[first][0], *others]
             )
+
+    def facing_the_text(self) -> Pose | None:
+        rays = [track.probes for track in self._tracker.tracks if track.told and track.is_present]
+        if not rays:
+            return None
+        poses = np.array([self._gaze.aim(ray) for ray in np.vstack(rays)])
+        return self._gaze.within_reach(Pose(*(poses.min(axis=0) + poses.max(axis=0)) / 2))
 
     def is_futile(self, turn: Turn) -> bool:
         """Whether turns for the same thing have stopped bringing the head nearer to it."""

@@ -20,11 +20,11 @@ from gaze_reader.tracking.track import Track
 FEWEST_ROWS, MOST_ROWS = 12, 24
 # In line heights: how far the print is searched for, and how far past its ends it is compared.
 SEARCH, BEYOND = 0.6, 0.4
-# Correlations: above the first a shift is all that is wrong, and below the second it is other print.
+# Correlations: above the first only a shift is wrong, and below the second it is other print.
 ALIGNED, RELATED = 0.97, 0.55
 # Half the height and the width of the blur that may explain a difference, in the strip's pixels.
 BLUR = (2, 3)
-# Ink has come or gone where this share of a stroke is left unexplained, beyond so many times the noise.
+# Ink has come or gone where this share of a stroke is unexplained, beyond so much of the noise.
 LEFT_OVER, LEFT_OVER_AT_REST, NOISE_DEVIATIONS = 0.25, 0.06, 4.0
 # A view that is so much less sharp cannot show that the print has changed.
 SMEARED = 0.8
@@ -86,9 +86,8 @@ def compare(track: Track, placement: Placement) -> Comparison | None:
         new_ink, affine, old.shape[1::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE
     )
     sharper = _sharpness(new_ink[inner]) / _sharpness(old_ink[inner])
-    strips = (new_ink, old_ink) if sharper > 1 else (old_ink, new_ink)
-    at_rest = placement.view.is_sudden
-    differs = likeness < RELATED or _is_unexplained(*strips, pad, at_rest)
+    sharp, blurred = (new_ink, old_ink) if sharper > 1 else (old_ink, new_ink)
+    differs = likeness < RELATED or _is_unexplained(sharp, blurred, pad, placement.view.is_sudden)
     return Comparison(
         likeness,
         _as_motion(affine, placement, line, band, old.shape),
@@ -178,4 +177,4 @@ def _as_motion(
             line.at(start + x / width * (end - start), (y / height - 0.5) * grow) for x, y in points
         ]
         planes.append(np.column_stack([flattened(placement.view.camera.rays(pixels)), np.ones(4)]))
-    return np.linalg.lstsq(*planes, rcond=None)[0].T
+    return np.linalg.lstsq(planes[0], planes[1], rcond=None)[0].T

@@ -1,6 +1,6 @@
 """The shape of a line of text as rays, so that it may be wider than any view and move with them.
 
-The rays are those of the view in which it was first found. A place on it is an angle along it there.
+The rays are those of the view in which it was first found. A place is an angle along it there.
 """
 
 import math

@@ -14,14 +14,14 @@ WELL_ALIGNED, ALIKE = 0.75, 0.9
 
 
 class Check(NamedTuple):
-    """The tracks whose print is no longer what it was, and whether the view is blurred by motion."""
+    """The tracks whose print is no longer what it was, and whether motion has blurred the view."""
 
     differing: dict[Track, Comparison]
     is_smeared: bool
 
 
 def check(tracks: list[Track], view: View, changed: Image | None, turned: bool) -> Check:
-    """`changed` marks where the thumbnail differs from the last that was checked; None is anywhere."""
+    """`changed` marks where the thumbnail differs from the last one checked. None is anywhere."""
     differing, smeared = {}, []
     for track in tracks:
         track.place(view)

@@ -25,7 +25,7 @@ MOST_RELOCATIONS, MOST_TRIES = 2, 3
 
 
 class CameraMotion:
-    """`shift` is the last step's length in working pixels, and `is_followed` whether it was found."""
+    """`shift` is the last step's length in working pixels. It `is_followed` if it was found."""
 
     def __init__(self) -> None:
         self.shift, self.is_followed = 0.0, True
@@ -33,7 +33,7 @@ class CameraMotion:
         self._landmarks: Points = np.empty((0, 2))
 
     def carry(self, tracks: list[Track], before: View, view: View) -> Floats:
-        """Move the tracks from one view to the next. Returns the motion of the picture as a whole."""
+        """Move the tracks from one view to the next. Returns the whole picture's motion."""
         shown = [track for track in tracks if track.in_view and track.is_present]
         probes = np.vstack([np.empty((0, 3)), *(track.probes for track in shown)])
         flow = Flow(before, view, probes, self._landmarks)
@@ -84,7 +84,7 @@ class CameraMotion:
 
 
 def relocate(lost: list[Track], tracks: list[Track], view: View) -> bool:
-    """Find `lost` tracks through the last views that showed them well. Returns whether any moved."""
+    """Find `lost` tracks through the last views that showed them well. Whether any moved."""
     wanted = [
         track for track in lost if track.belief.legible and track.reckoning.relocations < MOST_TRIES
     ]

@@ -69,7 +69,7 @@ class Panorama:
             inside = cv2.remap(inside, *grid, cv2.INTER_NEAREST)
             part = cv2.remap(view.snapshot.ink_bytes, *grid, cv2.INTER_LINEAR)
             np.copyto(picture, part, where=inside > known)
-            known |= inside
+            np.maximum(known, inside, out=known)
         return picture, known
 
 

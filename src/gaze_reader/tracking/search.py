@@ -93,7 +93,7 @@ class Searcher:
         return self._lines(view, self._boxes(view, mask, scale), scale)
 
     def _boxes(self, view: View, mask: Image, scale: float | None = None) -> list[Box] | None:
-        """Boxes of the image that cover a mask of its thumbnail. None stands for the whole image."""
+        """Boxes of the image that cover a mask of its thumbnail. None is the whole image."""
         enlarge = view.image.shape[1] / mask.shape[1]
         side = 2 * math.ceil(CONTEXT / (scale or coarse_scale(view.image.shape)) / enlarge) + 1
         filled = cv2.dilate(mask, np.ones((side, side), np.uint8))
@@ -110,7 +110,7 @@ class Searcher:
     def _lines(
         self, view: View, boxes: list[Box] | None, scale: float | None = None, zoom: float = 1.0
     ) -> list[TextLine]:
-        """Unless a `scale` is given, a line that runs out of its box widens the search to everywhere."""
+        """Without a `scale`, a line that runs out of its box widens the search to everywhere."""
         image, lines = view.image, []
         self.runs += boxes != []
         if boxes is None:
@@ -157,4 +157,4 @@ def painted(
 
 
 def _margins(points: Points, shape: tuple[int, ...]) -> Floats:
-    return np.r_[points.min(axis=0), shape[1::-1] - points.max(axis=0)]
+    return np.r_[points.min(axis=0), np.array([shape[1], shape[0]]) - points.max(axis=0)]

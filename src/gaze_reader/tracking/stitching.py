@@ -18,7 +18,7 @@ MARGIN, THICKNESS = 1.0, 2.0
 def stitched(
     track: Track, span: Interval
 ) -> tuple[Image, TextLine, Callable[[Interval], Interval]]:
-    """The picture, the stretch as a line in it, and what turns that line's arc lengths to places."""
+    """The picture, the stretch as a line in it, and that line's arc lengths as places."""
     knots = np.linspace(span[0] - MARGIN * track.height, span[1] + MARGIN * track.height, 64)
     tops, bottoms = (track.own_rays(knots, side) for side in (-0.5, 0.5))
     # Perspective crowds the far letters of a line, as it lowers them.

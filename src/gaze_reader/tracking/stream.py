@@ -19,7 +19,7 @@ _LEAST_TICK = 1 / 60
 
 
 class Stream:
-    """`changed_at` is when the picture last changed, by `now`. While `hurried`, no frame is skipped."""
+    """`changed_at` is when the picture last changed, by `now`. If `hurried`, all are watched."""
 
     def __init__(self) -> None:
         self.frame: Frame

@@ -78,7 +78,7 @@ class Approach:
 class Track(Band):
     """A band with a belief, and with what has been `told` of it.
 
-    It is `missing_since` its pixels stopped matching, and `retired` once its page has been replaced.
+    It is `missing_since` its pixels stopped matching, and `retired` once its page is replaced.
     One that `is_adrift` was last seen in a moving picture. `change` says how its pixels differ from
     those that were told.
     """

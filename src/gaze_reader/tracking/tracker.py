@@ -242,7 +242,7 @@ class Tracker:
     def _take_in(
         self, lines: list[TextLine], shaped: set[Track] | None = None, least_aspect: float = 0.0
     ) -> set[Track]:
-        """Returns the tracks that were detected. Those that are `shaped` already stay as they are."""
+        """Returns the tracks that were detected. Those already `shaped` stay as they are."""
         view, is_moving = self.view, self.view.motion == "moving"
         matches, strays = associate(self.tracks, lines, self.merged)
         for track, own in matches.items():

@@ -45,12 +45,15 @@ class View:
 
     def recalibrate(self, camera: Camera) -> None:
         self.camera, self.calibrated = camera, False
-        self.__dict__.pop("key", None)
+        self._forget("key")
 
     def develop(self, image: Image, exposures: int) -> None:
         self.image, self.exposures = image, exposures
-        for derived in ("grey", "ink", "strength", "key"):
-            self.__dict__.pop(derived, None)
+        self._forget("grey", "ink", "strength", "key")
+
+    def _forget(self, *cached: str) -> None:
+        for name in cached:
+            vars(self).pop(name, None)
 
     @cached_property
     def grey(self) -> Image:
