@@ -32,7 +32,8 @@ class Blocks:
         if track.block is None and (track.told or track.is_print):
             for other in neighbours:
                 is_alike = bool(other.told) == bool(track.told)
-                if other.block is not None and is_alike and other.is_present >= track.is_present:
+                is_there = other.is_present or (other.is_covered and other.is_adrift)
+                if other.block is not None and is_alike and is_there >= track.is_present:
                     track.block = other.block
                     break
             else:

@@ -16,6 +16,8 @@ SAME_WAY = 0.7
 LEAST_SHARED, MOSTLY = 0.25, 0.6
 # In heights. A settled track keeps its shape unless a detection goes this much further.
 LEAST_EXTENSION = 0.7
+# In heights.
+MOST_DRIFT = 10.0
 
 
 def associate(
@@ -25,7 +27,7 @@ def associate(
 
     Tracks that one detection spans are merged into the first of them, and taken out of `tracks`.
     """
-    placed = [track for track in tracks if track.placement and not track.retired]
+    placed = [track for track in tracks if track.placement and not _is_astray(track)]
     boxes = np.array([_box(track.placement.line) for track in placed if track.placement])
     matches: dict[Track, list[TextLine]] = {}
     strays = []
@@ -72,6 +74,12 @@ def refit(track: Track, lines: list[TextLine], view: View) -> list[TextLine]:
     track.detections += 1
     track.confirm(view)
     return strays
+
+
+def _is_astray(track: Track) -> bool:
+    """Whether what is now in its place may well be other print."""
+    is_lost = not track.is_present and track.reckoning.drift > MOST_DRIFT * track.angular_height
+    return track.retired or is_lost
 
 
 def _direction(line: TextLine) -> Points:

@@ -15,6 +15,8 @@ from gaze_reader.tracking.view import View
 
 # Following is off by this share of the way, and by more where few points agree.
 LEAST_DRIFT = 0.05
+# Radians a second. What hides a track also drags along the motion that it is carried by.
+HIDDEN_DRIFT = 0.12
 # In working pixels: how far a picture that cannot be followed may have gone.
 JUMP = 100.0
 # A track that is hidden or out of view keeps its own velocity for this long.
@@ -60,9 +62,10 @@ class CameraMotion:
             if view.motion == "moving":
                 track.is_adrift = True
                 track.reckoning.was_jolted |= flow.share < CONVINCING and not flow.has_landmarks
-                track.reckoning.drift += (
-                    doubt * (flow.shift if is_flowing else JUMP) + np.hypot(*step) / 2
-                )
+                track.reckoning.drift += doubt * (flow.shift if is_flowing else JUMP)
+                track.reckoning.drift += np.hypot(*step) / 2
+                if track.is_covered and not track.is_present:
+                    track.reckoning.drift += HIDDEN_DRIFT * seconds
         return motion
 
     def forget(self) -> None:

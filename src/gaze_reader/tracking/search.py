@@ -144,7 +144,7 @@ def painted(
 ) -> Image:
     """A mask of some bands, as large as the view's thumbnail. Lengths are in their heights."""
     mask = np.zeros(view.thumbnail.ink.shape, np.uint8)
-    scale = mask.shape[1] / view.image.shape[1]
+    scale = view.thumbnail.ink.shape[1] / view.image.shape[1]
     for band in bands:
         if band.placement:
             line = band.placement.line

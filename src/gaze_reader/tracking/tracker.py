@@ -10,6 +10,7 @@ from gaze_reader.tracking.identity import found_again, has_reappeared, is_remnan
 from gaze_reader.tracking.layout import Row, lay_out, with_absent
 from gaze_reader.tracking.motion import CameraMotion, relocate
 from gaze_reader.tracking.panorama import Panorama, sample_rays
+from gaze_reader.tracking.patches import AMPLE_HEIGHT
 from gaze_reader.tracking.search import LEAST_CLOSE_ASPECT, Searcher, painted
 from gaze_reader.tracking.stream import SLIDE_SECONDS, Stream
 from gaze_reader.tracking.track import Track
@@ -22,6 +23,7 @@ LONGEST_SMEAR = 0.6
 # Working pixels a second, from which no frame is skipped.
 HURRY_SPEED = 250.0
 NEW_GROUND = 0.02
+NEARER = 1.25
 # A page has been replaced if this share of its words in view has, in this many lines.
 MOSTLY, SEVERAL_LINES = 0.6, 3
 # Seconds that a track is kept: missing, carried out of view, and either but never reported.
@@ -228,7 +230,11 @@ class Tracker:
             and (track.may_gain_from(view) or any(track.open))
         ]
         changed = [track for track in differing if track.told and track.missing_since != view.now]
-        found = self._take_in_close(self.searcher.closely(view, wanted + changed))
+        # From nearer by, a sign may turn out to have more lines.
+        nearer = [track for track in self.tracks if _has_come_nearer(track, view)]
+        for track in nearer:
+            track.looks.searched_size = track.size(view)
+        found = self._take_in_close(self.searcher.closely(view, wanted + changed + nearer))
         for track in wanted:
             track.misses += track not in found
         return found
@@ -272,6 +278,11 @@ class Tracker:
             view.thumbnail.attend_to(painted(view, shown))
             if self._has_head:
                 self.panorama.add(view)
+
+
+def _has_come_nearer(track: Track, view: View) -> bool:
+    is_shown = track.told and track.placement and track.is_present
+    return bool(is_shown) and NEARER * track.looks.searched_size < track.size(view) < AMPLE_HEIGHT
 
 
 def _is_forgotten(track: Track, now: float) -> bool:
