@@ -34,7 +34,7 @@ CROP = (0.7, 0.45)
 def chance_whole(
     view: Pixels, line: TextLine, extent: tuple[float, float], text: str, prior: WordPrior
 ) -> float:
-    """For a word whose ink lies between two arc lengths. The lexicon weighs what the gap leaves open."""
+    """For a word with its ink between two arc lengths, by the gap beside it and by the lexicon."""
     size = view.image.shape[1::-1]
     if not view.is_live and (np.ptp(line.outline(), axis=0) > np.multiply(CROP, size)).all():
         return 1.0
@@ -58,7 +58,7 @@ def chance_whole(
 def _edge_near(
     view: Pixels, line: TextLine, inner: float, outer: float, way: int
 ) -> tuple[float, bool] | None:
-    """The odds, by the gap, that the word ends short of an edge, and whether that is an object's."""
+    """The odds, by the gap, that the word ends short of an edge, and whether of an object's."""
     inner = outer - way * min(abs(outer - inner), LAST_LETTERS * line.height)
     beyond = outer + way * REACH * line.height
     strip = cut_strip(view, line, min(inner, beyond), max(inner, beyond), 1.0, ROWS)[:, ::way]

@@ -163,8 +163,8 @@ def _overlapping(
 ) -> list[tuple[list[WordEstimate], list[Reading]]]:
     """Groups, in order, of old and new words that lie on the same print."""
     groups: list[tuple[list[WordEstimate], list[Reading]]] = []
-    each: WordEstimate | Reading
-    for each in sorted([*words, *readings], key=lambda each: sum(each.place)):
+    both: list[WordEstimate | Reading] = [*words, *readings]
+    for each in sorted(both, key=lambda each: sum(each.place)):
         old, new = ([], [each]) if isinstance(each, Reading) else ([each], [])
         while groups and any(overlap(each.place, o.place) for o in groups[-1][bool(old)]):
             earlier = groups.pop()

@@ -123,7 +123,7 @@ class Camera:
     def shows(self, rays: Floats, margin: float = 0.0) -> Floats:
         """Which rays are in the image, at least `margin` of its size from the edge."""
         shares = (self.pixels(rays) + 0.5) / (self.width, self.height)
-        return (np.abs(shares - 0.5) <= 0.5 - margin).all(axis=-1)
+        return np.asarray((np.abs(shares - 0.5) <= 0.5 - margin).all(axis=-1))
 
     @cached_property
     def _reach(self) -> float:
