@@ -3,21 +3,11 @@ import numpy as np
 import pytest
 from stills import read_texts, read_words, reader_with
 
-from gaze_reader.errors import GazeReaderError
-from gaze_reader.geometry.lines import trace_lines
+from gaze_reader.belief.cuts import WHOLE
 from gaze_reader.belief.glance import QUICK, Stretch
-from gaze_reader.belief.steps import MoreFrames, ReadWord, StillView
+from gaze_reader.belief.steps import Picture, ReadWord, Span
+from gaze_reader.errors import GazeReaderError
 from gaze_reader.sim.page import PASSAGE, render_page
-
-
-class LiveView(StillView):
-    is_live = True
-
-
-def steps_of(image, view=StillView, **cuts):
-    reader = reader_with()
-    (line,) = trace_lines(reader.detector.text_map(image))
-    return list(reader.line_reader.read(view(image), line, **cuts))
 
 
 def test_running_text_needs_few_fixations():
@@ -79,24 +69,18 @@ def test_a_narrow_fovea_takes_more_looks_at_a_long_unknown_word():
     assert narrow.fixations > wide.fixations
 
 
-def test_words_at_cut_ends_are_withheld():
-    steps = steps_of(render_page("one two three four"), cut_start=True, cut_end=True)
-    assert [step.text for step in steps if isinstance(step, ReadWord)] == ["two", "three"]
+def test_the_reading_of_a_line_says_which_words_the_frame_cuts():
+    page = render_page("keep your passport")[:, 70:272]
+    reader = reader_with()
+    (line,) = reader.detector.lines(page)
+    steps = reader.line_reader.read(Picture(page), Span(line))
+    first, middle, last = (step for step in steps if isinstance(step, ReadWord))
+    assert (middle.text, middle.whole) == ("your", 1)
+    assert max(first.whole, last.whole) < WHOLE
 
 
-def test_a_word_that_runs_off_a_still_picture_is_not_trusted():
-    page = render_page("keep your passport")
-    *whole, cut = read_words(page[:, :272])
-    assert [word.text for word in whole] == ["keep", "your"]
-    assert cut.confidence <= 0.5 < min(word.confidence for word in whole)
-
-
-def test_only_noisy_doubt_asks_for_more_frames():
-    page = render_page("Zorblat Quenx")
-    noise = np.random.default_rng(0).normal(0, 4, page.shape)
-    dim = (page * 0.15 + 20 + noise).astype(np.uint8)
-    assert MoreFrames() in steps_of(dim, LiveView)
-    assert MoreFrames() not in steps_of(page, LiveView) + steps_of(dim)
+def test_a_word_that_runs_off_a_still_picture_is_withheld():
+    assert read_texts(render_page("keep your passport")[:, :272]) == ["keep", "your"]
 
 
 def test_another_script_is_not_forced_into_latin_letters():

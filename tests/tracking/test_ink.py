@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gaze_reader.sim.page import PAPER, PASSAGE, render_page
-from gaze_reader.tracking import ink as tracking
+from gaze_reader.tracking import ink
 
 PAGE = render_page(PASSAGE, 18)
-INK = tracking.ink(PAGE)
+INK = ink.ink(PAGE)
 
 
 def moved(x, y):
@@ -19,15 +19,15 @@ def moved(x, y):
 @settings(max_examples=15)
 @given(st.floats(-6, 6), st.floats(-6, 6))
 def test_print_is_followed_to_a_fraction_of_a_pixel_in_other_light(x, y):
-    after, everywhere = tracking.as_bytes(tracking.ink(moved(x, y) // 3)), np.ones_like(PAGE)
-    start, end, tried = tracking.follow(tracking.as_bytes(INK), after, everywhere, everywhere)
+    after, everywhere = ink.as_bytes(ink.ink(moved(x, y) // 3)), np.ones_like(PAGE)
+    start, end, tried = ink.follow(ink.as_bytes(INK), after, everywhere)
     assert len(start) > 0.7 * tried
     assert np.median(end - start, axis=0) == pytest.approx((x, y), abs=0.2)
 
 
 def test_print_is_matched_over_a_long_way():
-    pair = (tracking.features(tracking.as_bytes(tracking.ink(p))) for p in (PAGE, moved(150, 20)))
-    start, end = tracking.match(*pair)
+    pair = (ink.features(ink.as_bytes(ink.ink(p))) for p in (PAGE, moved(150, 20)))
+    start, end = ink.match(*pair)
     assert np.median(end - start, axis=0) == pytest.approx((150, 20), abs=1)
 
 
@@ -38,14 +38,6 @@ def test_a_homography_is_found_among_wrong_pairs(seed):
     before = chance.uniform(-0.5, 0.5, (60, 2))
     right = cv2.perspectiveTransform(before[None], truth)[0]
     after = np.vstack([right[:40], chance.uniform(-0.5, 0.5, (20, 2))])
-    found, agreeing = tracking.fit_homography(before, after, 0.002)
+    found, agreeing = ink.fit_homography(before, after, 0.002)
     assert agreeing >= 40
     assert cv2.perspectiveTransform(before[None], found)[0] == pytest.approx(right, abs=0.002)
-
-
-def test_a_shift_of_one_pixel_is_no_difference_but_a_missing_word_is():
-    assert not tracking.differences(INK, tracking.ink(moved(1, 0)), 10).any()
-    erased = PAGE.copy()
-    erased[36:58, 100:160] = PAPER
-    rows, columns = np.nonzero(tracking.differences(INK, tracking.ink(erased), 10))
-    assert len(rows) and rows.max() < 70 and 90 < columns.min() < columns.max() < 170
