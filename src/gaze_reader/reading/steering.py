@@ -126,7 +126,9 @@ class Steering:
         movement.view, movement.fit = view, fit
         movement.stopped = view.motion == "still" or (fit.found and near)
         if view.motion == "still":
-            shown = not fit.found or self._has_moved(movement)
+            # The joints tell of a turn before late images do.
+            is_late = self._gaze.in_flight and abs(self._gaze.progress(fit.motion)) < LEAST_PROGRESS
+            shown = not fit.found or (self._has_moved(movement) and not is_late)
         else:
             shown = movement.stopped and abs(self._gaze.progress(fit.motion)) > LEAST_PROGRESS
         if (
@@ -161,7 +163,9 @@ class Steering:
         if view is before:
             answered = False
         elif fit.found:
-            answered = self._has_moved(movement)
+            # Text that slides by looks like a turn, except that it does not stop.
+            is_telling = movement.stopped or self.has_followed or bool(view.pose)
+            answered = is_telling and self._has_moved(movement)
             if movement.stopped:
                 gaze.learn(before, view, fit.motion)
         else:

@@ -4,8 +4,9 @@ from gaze_reader.arrays import Floats
 from gaze_reader.detection.detector import Detector
 from gaze_reader.geometry.lines import TextLine
 from gaze_reader.tracking.appearance import RELATED, Comparison
-from gaze_reader.tracking.association import associate, refit, superseded
+from gaze_reader.tracking.association import associate, refit
 from gaze_reader.tracking.checking import ALIKE, check
+from gaze_reader.tracking.identity import found_again, has_reappeared, is_remnant, superseded
 from gaze_reader.tracking.layout import Row, lay_out, with_absent
 from gaze_reader.tracking.motion import CameraMotion, relocate
 from gaze_reader.tracking.panorama import Panorama, sample_rays
@@ -78,10 +79,7 @@ class Tracker:
         elif view.exposures > self._exposures:
             self._inspect(view, everywhere=True)
         elif view.motion == "unknown" and (stream.motion == "still" or stream.ended):
-            view.motion = "still"
-            for track in self.tracks:
-                track.looks.at_rest |= bool(track.placement and track.placement.is_read)
-                track.motion = "still"
+            self._note_that_it_was_still()
 
     def begin(self, view: View) -> None:
         """Start from `view`. Tracks from before it can be found again only by their text."""
@@ -95,6 +93,8 @@ class Tracker:
 
     def turn_to(self, view: View, motion: Floats) -> None:
         """Go on from a view that a head has turned to."""
+        if (self.view.motion, view.motion) == ("unknown", "still"):
+            self._note_that_it_was_still()
         self.view = view
         self._motion.forget()
         self.panorama.move(motion)
@@ -111,10 +111,32 @@ class Tracker:
             track.motion = blot.motion
             track.note_sighting(self.view)
 
+    def identify(self, track: Track) -> bool:
+        """Now that it has been read, join it to any track of the same print. Whether it is kept."""
+        if track not in self.tracks:
+            return False
+        is_lost = track.missing_since is not None
+        if (is_lost and has_reappeared(track, self.tracks)) or is_remnant(track, self.tracks):
+            self.drop(track)
+            return False
+        if not track.told and (old := found_again(track, self.tracks)):
+            track.succeed(old)
+            if old.is_present and old.in_view:  # It had slipped onto other print.
+                old.told, old.change, old.awaits_report = [], "", True
+            else:
+                self.drop(old)
+        return True
+
     def drop(self, track: Track) -> None:
         self.tracks.remove(track)
         track.release()
         self._is_laid_out = False
+
+    def _note_that_it_was_still(self) -> None:
+        self.view.motion = "still"
+        for track in self.tracks:
+            track.looks.at_rest |= bool(track.placement and track.placement.is_read)
+            track.motion = "still"
 
     def _is_behind(self, stream: Stream) -> bool:
         if stream.is_exposing or not stream.exposure or stream.exposure.view is not self.view:
@@ -162,7 +184,8 @@ class Tracker:
         ]
         if relocate(lost, self.tracks, view):
             differing = check(self.tracks, view, None, turned).differing
-        everywhere |= not is_moving and self._retire_if_replaced(differing, view)
+        if view.is_last or not is_moving:
+            everywhere |= self._retire_if_replaced(differing, view)
         for track, comparison in differing.items():
             track.lose(view.now, comparison.covered)
         if everywhere:
