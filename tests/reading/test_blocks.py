@@ -161,12 +161,12 @@ def test_print_beyond_the_heads_reach_is_unreadable():
     assert robot.reader.state.unreadable == len(robot.reader.blocks())
 
 
-def test_a_page_swapped_while_the_head_is_at_the_end_of_a_long_one_is_found():
+@pytest.mark.parametrize("seconds", [1.6, 2.8, 3.2], ids=["at its top", "half way", "at its end"])
+def test_a_page_is_found_that_replaces_a_long_one_while_the_head_is(seconds):
     robot = Robot().face("")
     robot.head.show(render_page("\n".join(PASSAGE.split()[1:41:2]), 40, spacing=1.3), 0.55)
-    while robot.head.pose.tilt < 0.6:
-        robot.run(0.2, until_read=False)
-        assert robot.head.time < 20
+    robot.run(seconds, until_read=False)
+    assert abs(robot.head.pose.tilt) > 0.2, "the head is not yet, or no longer, on its way"
     robot.head.show_text("Closed on Sundays")
-    assert lines_of(robot.run(10, until_read=False))[-1:] == ["Closed on Sundays"]
+    assert lines_of(robot.run(10))[-1:] == ["Closed on Sundays"]
     assert [block.text for block in robot.reader.blocks()] == ["Closed on Sundays"]

@@ -1,7 +1,7 @@
 import pytest
 from tracks import believe, line_at, tell, track_at, view_at
 
-from gaze_reader.tracking.association import associate, found_again, refit
+from gaze_reader.tracking.association import associate, refit
 
 
 def test_each_detection_goes_to_the_track_that_it_lies_on():
@@ -41,19 +41,3 @@ def test_a_short_detection_loses_no_sure_words_and_a_long_one_leaves_more_to_rea
     assert track.extent == extent and track.is_settled
     refit(track, [line_at(100, 550, 100)], view_at())
     assert track.unread == [pytest.approx((extent[1], track.extent[1]))]
-
-
-@pytest.mark.parametrize(
-    ("text", "y", "is_same"),
-    [("Room 214", 120, True), ("Room 215", 120, False), ("Room 214", 400, False)],
-)
-def test_a_lost_track_is_found_again_by_its_text_and_its_place(text, y, is_same):
-    old = tell(believe(track_at(100, 300, 100, view=view_at(0.0, "moving")), "Room 214"))
-    new = believe(track_at(100, 300, y, view=view_at(1.0)), text)
-    assert found_again(new, [old, new]) is (old if is_same else None)
-
-
-def test_a_twin_of_a_sign_that_never_moved_is_another_sign():
-    old = tell(believe(track_at(100, 300, 100), "Room 214"))
-    new = believe(track_at(100, 300, 130, view=view_at(1.0)), "Room 214")
-    assert found_again(new, [old, new]) is None
