@@ -82,6 +82,11 @@ def test_a_whole_reading_replaces_cut_ones_and_only_then_is_legible():
     assert texts(belief.legible) == ["LARGO"] and belief.unread((0, 10), 0.5) == []
 
 
+def test_a_cut_word_is_unread_as_far_as_any_view_has_shown_it():
+    longer, surer = reading("Sund", (2, 9), 0.5, whole=0.01), reading("Su", (2, 5), whole=0.01)
+    assert line_of([longer], [surer]).unread((0, 14), 0.5) == [(2, 9), (10, 14)]
+
+
 @pytest.mark.parametrize("way", [1, -1])
 def test_the_sharper_view_decides_where_the_spaces_are(way):
     poor = [reading("noway", (0, 6), weight=0.2)]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from gaze_reader.belief.cuts import WHOLE
 from gaze_reader.belief.steps import HOPELESS, ReadWord
-from gaze_reader.intervals import Interval, length, overlap, united, without
+from gaze_reader.intervals import Interval, hull, length, overlap, united, without
 
 SURE = 0.9
 """A word is sure from this confidence on."""
@@ -139,7 +139,12 @@ class LineBelief:
     def unread(self, extent: Interval, shortest: float) -> list[Interval]:
         """The stretches of `extent` that no view has shown whole."""
         gaps = [gap for gap in without(extent, self.examined) if length(gap) > shortest]
-        cut = [word.place for word in self.words if word.best.word.whole < 1]
+        # The best reading of a cut word need not be the one that saw most of it.
+        cut = [
+            hull(reading.place for reading in word.readings)
+            for word in self.words
+            if word.best.word.whole < 1
+        ]
         return united([*gaps, *cut] if self.examined else [extent], shortest)
 
     def absorb(self, other: "LineBelief", moved: Callable[[Interval], Interval]) -> None:
