@@ -1,7 +1,7 @@
 import pytest
 
-from gaze_reader.ocr.cells import Cell
 from gaze_reader.belief.cell_look import Sighting, match
+from gaze_reader.ocr.cells import Cell
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import pytest
 
-from gaze_reader.ocr.cells import Cell
 from gaze_reader.belief.cell_look import Sighting
 from gaze_reader.belief.cell_shapes import settled
+from gaze_reader.ocr.cells import Cell
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,11 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gaze_reader.belief.word import Sight, WordBelief
 from gaze_reader.language.context_models import context_for
 from gaze_reader.language.lexicon import language_lexicon
 from gaze_reader.language.word_prior import WordPrior
 from gaze_reader.ocr.recognition import RESERVED
-from gaze_reader.belief.word import Sight, WordBelief
 
 ALPHABET = RESERVED + "abcdefghijklmnopqrstuvwxyz"
 CLASSES = {letter: index for index, letter in enumerate(ALPHABET)}
