@@ -5,6 +5,7 @@ import math
 import cv2
 import numpy as np
 
+from gaze_reader.arrays import Image
 from gaze_reader.belief.steps import Pixels
 from gaze_reader.geometry.lines import TextLine
 from gaze_reader.geometry.strips import cut_strip, shows
@@ -23,6 +24,8 @@ GAP_SCALE, TOUCHING = 0.035, 0.3
 SURE_SPACE = 0.4
 # Before any look at the gap: most edges of objects beside a word are its own sign's.
 ODDS_AT_FRAME, ODDS_AT_OBJECT = 1.5, 30.0
+# Cr and Cb of skin, whatever its tone. A hand cuts words as the frame's edge does.
+SKIN = ((140, 173), (77, 122))
 # Ink, and whatever covers it, differ from the paper by these shares of the print's contrast.
 INK_LEVEL, COVER_LEVEL = 0.45, 0.2
 # Half the height of the print, and the chance that letters clipped along it are read right.
@@ -58,7 +61,7 @@ def chance_whole(
 def _edge_near(
     view: Pixels, line: TextLine, inner: float, outer: float, way: int
 ) -> tuple[float, bool] | None:
-    """The odds, by the gap, that the word ends short of an edge, and whether of an object's."""
+    """The odds, by the gap, that the word ends short of an edge, and if it may be a sign's."""
     inner = outer - way * min(abs(outer - inner), LAST_LETTERS * line.height)
     beyond = outer + way * REACH * line.height
     strip = cut_strip(view, line, min(inner, beyond), max(inner, beyond), 1.0, ROWS)[:, ::way]
@@ -87,4 +90,11 @@ def _edge_near(
         return None
     excess = gap - (np.percentile(gaps[~is_final], 75) if (~is_final).any() else 0.1)
     odds = max(math.exp(excess / GAP_SCALE), TOUCHING if is_ink[-1] else 1.0)
-    return odds, is_object
+    return odds, is_object and _is_skin(strip[:, cover:frame_edge]) <= _is_skin(strip[:, :end])
+
+
+def _is_skin(pixels: Image) -> bool:
+    if pixels.ndim < 3:
+        return False
+    chroma = cv2.mean(cv2.cvtColor(np.ascontiguousarray(pixels), cv2.COLOR_BGR2YCrCb))[1:3]
+    return all(low <= part <= high for part, (low, high) in zip(chroma, SKIN, strict=True))

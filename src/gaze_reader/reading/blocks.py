@@ -8,7 +8,7 @@ import numpy as np
 from gaze_reader.arrays import Floats
 from gaze_reader.reading.events import BlockState, TextBlock
 from gaze_reader.reading.gaze import Gaze
-from gaze_reader.tracking.track import Track
+from gaze_reader.tracking.track import LONE_LETTER, Track
 from gaze_reader.tracking.tracker import Tracker
 
 # Print that has been missing for this long is gone, and not just passed over by something.
@@ -92,6 +92,8 @@ class Blocks:
         confidence = prod(word.confidence for track in tracks for word in track.told)
         if any(len(track.belief.words) > len(track.told) or not track.told for track in tracks):
             confidence *= PARTLY_READ
+        if all(track.is_lone_letter for track in tracks):
+            confidence *= LONE_LETTER
         latest = max(tracks, key=lambda track: track.best.time)
         sighting, to_its_rays = latest.best, np.linalg.inv(latest.warp).T
         corners = _rectangle([sighting.pixels(_outline(track) @ to_its_rays) for track in tracks])

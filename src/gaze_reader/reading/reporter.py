@@ -11,7 +11,7 @@ from gaze_reader.reading.blocks import Blocks
 from gaze_reader.reading.events import Event, Line, SceneRead, Word
 from gaze_reader.reading.news import LONGEST_WAIT, is_coming_in, is_final, news_of
 from gaze_reader.tracking.layout import Row
-from gaze_reader.tracking.track import Track
+from gaze_reader.tracking.track import LONE_LETTER, Track
 from gaze_reader.tracking.tracker import Tracker
 
 MOST_WORDS_KEPT = 5000
@@ -82,14 +82,13 @@ class Reporter:
         given = []
         for track in tracks:
             track.tell(news[track].told, news[track].revision)
-            self.blocks.include(track, neighbours)
-            for word in (
-                track.belief.legible if says_it_all and track.is_present else news[track].words
-            ):
-                if self._is_told_elsewhere(track, word):
-                    track.told = [each for each in track.told if each.place != word.place]
-                else:
-                    given.append((track, word))
+            words = track.belief.legible if says_it_all and track.is_present else news[track].words
+            own = [word for word in words if not self._is_told_elsewhere(track, word)]
+            others = [word.place for word in words if word not in own]
+            track.told = [word for word in track.told if word.place not in others]
+            if track.told or not others:
+                self.blocks.include(track, neighbours)
+            given += [(track, word) for word in own]
         for track, estimate in given:
             yield self._word(track, estimate)
         if given:
@@ -101,7 +100,7 @@ class Reporter:
         reading = estimate.best
         word = Word(
             estimate.text,
-            float(estimate.confidence),
+            float(estimate.confidence) * (LONE_LETTER if track.is_lone_letter else 1),
             reading.box,
             self._lines,
             estimate.fixations,

@@ -65,7 +65,7 @@ class Scan:
             elif step.credible or len(set(step.text)) >= FEWEST_LETTERS:
                 place = to_places(step.extent)
                 box = self._box(step, place)
-                word = replace(step, whole=0.0) if self._is_cut_in_first_view(step, line) else step
+                word = replace(step, whole=0.0) if self._may_go_on(step, line, place) else step
                 readings.append(Reading(word, place, quality**QUALITY_POWER, box, view.time))
         if track.belief is belief:  # Otherwise the print has changed meanwhile.
             track.take_readings(span, tried, readings, self._first, quality)
@@ -107,8 +107,13 @@ class Scan:
             self._newest = Sighting(view.time, view.camera, self._track.warp)
             self.image = view.image
 
-    def _is_cut_in_first_view(self, word: ReadWord, line: TextLine) -> bool:
-        """Its cells were found there, so a later view that shows its end does not help."""
+    def _may_go_on(self, word: ReadWord, line: TextLine, place: Interval) -> bool:
+        """Whether it may be cut, though the pixels that it was last read in do not show that."""
+        track = self._track
+        if self._glance.stitched:
+            room = place[0] - track.extent[0], track.extent[1] - place[1]
+            return any(np.less(room, track.height) & track.open)
+        # Its cells were found in the first view, so a later one that shows its end does not help.
         around = line.at(np.array(grown(word.extent, CLEARANCE * line.height)))
         return self._newest is not self._first and not shows(self._view, around).all()
 

@@ -1,6 +1,5 @@
 """Which tracks are the same print, by their places and by what has been read in them."""
 
-import math
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
@@ -36,8 +35,8 @@ def found_again(track: Track, tracks: list[Track]) -> Track | None:
     words = track.belief.legible
 
     def is_lost(old: Track) -> bool:
-        has_slipped = old.change and _text(old.belief.legible) != _text(words)
-        return old is not track and bool(old.seen_at < track.seen_at or has_slipped)
+        is_elsewhere = old.change and _text(old.belief.legible) != _text(words)
+        return old is not track and bool(old.seen_at < track.seen_at or is_elsewhere)
 
     same = [old for old in tracks if old.told and is_lost(old) and _is_same(old, old.told, track)]
     return min(
@@ -45,10 +44,18 @@ def found_again(track: Track, tracks: list[Track]) -> Track | None:
     )
 
 
-def has_reappeared(lost: Track, tracks: list[Track]) -> bool:
-    """Whether a track that was lost before it was reported is now followed as another."""
-    later = (track for track in tracks if track.born_at > lost.seen_at)
-    return any(_is_same(lost, lost.belief.legible, track) for track in later)
+def has_slipped(track: Track) -> bool:
+    """Whether it reads otherwise than was told, after a movement that may have misplaced it."""
+    text = _text(track.belief.legible)
+    return bool(track.change and track.is_adrift and text) and not _alike(text, _text(track.told))
+
+
+def successor(lost: Track, tracks: list[Track]) -> Track | None:
+    """The track as which one that was lost before it was reported is now followed."""
+    if lost.told or lost.missing_since is None:
+        return None
+    later = (track for track in tracks if track.born_at >= lost.seen_at and track is not lost)
+    return next((track for track in later if _is_same(lost, lost.belief.legible, track)), None)
 
 
 def is_remnant(track: Track, tracks: list[Track]) -> bool:
@@ -71,9 +78,8 @@ def _is_same(old: Track, said: Sequence[Told | WordEstimate], new: Track) -> boo
         return False
     if _distance(old, new) > NEARBY * new.angular_height + old.reckoning.drift:
         return False
-    if abs(math.log(old.angular_height / new.angular_height)) > math.log(
-        HEIGHT_RATIO + old.reckoning.drift
-    ):
+    low, high = sorted((old.angular_height, new.angular_height))
+    if high > low * (HEIGHT_RATIO + old.reckoning.drift) and not old.lies_on(new):
         return False
     doubted = min(word.confidence for word in (*said, *new.belief.legible)) < SURE
     is_part = min(len(text), len(before)) > 3 and (text in before or before in text)

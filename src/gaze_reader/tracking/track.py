@@ -25,6 +25,8 @@ IMPROVEMENT, GROWTH = 1.12, 1.04
 MOST_REPEATS = 5
 # A reading counts by this power of its view's quality, so a sharp one outweighs several poor ones.
 QUALITY_POWER = 3
+# Among moving shapes, one that looks just like a letter is print no more often than this.
+LONE_LETTER = 0.5
 
 
 class Told(NamedTuple):
@@ -212,12 +214,19 @@ class Track(Band):
         self.awaits_report |= other.awaits_report
         self.block = other.block if self.block is None else self.block
 
-    def succeed(self, old: "Track") -> None:
-        """Carry on from a track of the same print that was lost."""
-        for word in old.told:
-            start, end = np.interp(word.place, old.extent, self.extent).tolist()
-            self.told.append(word._replace(place=(start, end)))
-        self.block, self.is_told_in_part = old.block, old.is_told_in_part
+    def trade_identity(self, other: "Track") -> None:
+        """Each takes on what was told of the other, whose print it turns out to be on."""
+        self.told, other.told = other._told_along(self), self._told_along(other)
+        self.block, other.block = other.block, self.block
+        self.is_told_in_part, other.is_told_in_part = other.is_told_in_part, self.is_told_in_part
+        self.change = other.change = ""
+
+    def _told_along(self, other: "Track") -> list[Told]:
+        places = (np.interp(word.place, self.extent, other.extent).tolist() for word in self.told)
+        return [
+            word._replace(place=(start, end))
+            for word, (start, end) in zip(self.told, places, strict=True)
+        ]
 
     @property
     def is_present(self) -> bool:
@@ -258,6 +267,11 @@ class Track(Band):
         has_letters = self.aspect > WORDY or any(word.text for word in self.belief.words)
         confirmed = self.motion != "moving" or self.detections > 3 * (1 + self.misses)
         return confirmed and bool(legible or (self.score >= SURE_SCORE and has_letters))
+
+    @property
+    def is_lone_letter(self) -> bool:
+        """Whether moving frames alone have shown it, and only one character in it."""
+        return not self.looks.at_rest and sum(len(word.text) for word in self.belief.words) == 1
 
     @property
     def is_clutter(self) -> bool:

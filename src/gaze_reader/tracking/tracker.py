@@ -6,7 +6,13 @@ from gaze_reader.geometry.lines import TextLine
 from gaze_reader.tracking.appearance import RELATED, Comparison
 from gaze_reader.tracking.association import associate, refit
 from gaze_reader.tracking.checking import ALIKE, check
-from gaze_reader.tracking.identity import found_again, has_reappeared, is_remnant, superseded
+from gaze_reader.tracking.identity import (
+    found_again,
+    has_slipped,
+    is_remnant,
+    successor,
+    superseded,
+)
 from gaze_reader.tracking.layout import Row, lay_out, with_absent
 from gaze_reader.tracking.motion import CameraMotion, relocate
 from gaze_reader.tracking.panorama import Panorama, sample_rays
@@ -117,15 +123,14 @@ class Tracker:
         """Now that it has been read, join it to any track of the same print. Whether it is kept."""
         if track not in self.tracks:
             return False
-        is_lost = track.missing_since is not None
-        if (is_lost and has_reappeared(track, self.tracks)) or is_remnant(track, self.tracks):
+        if successor(track, self.tracks) or is_remnant(track, self.tracks):
             self.drop(track)
             return False
-        if not track.told and (old := found_again(track, self.tracks)):
-            track.succeed(old)
+        if (not track.told or has_slipped(track)) and (old := found_again(track, self.tracks)):
+            track.trade_identity(old)
             if old.is_present and old.in_view:  # It had slipped onto other print.
-                old.told, old.change, old.awaits_report = [], "", True
-            else:
+                old.change, old.awaits_report = "rewritten" if old.told else "", True
+            elif not old.told:
                 self.drop(old)
         return True
 
@@ -186,7 +191,7 @@ class Tracker:
         ]
         if relocate(lost, self.tracks, view):
             differing = check(self.tracks, view, None, turned).differing
-        if view.is_last or not is_moving:
+        if not is_moving or (view.is_last and not self._motion.is_followed):
             everywhere |= self._retire_if_replaced(differing, view)
         for track, comparison in differing.items():
             track.lose(view.now, comparison.covered)
@@ -269,8 +274,12 @@ class Tracker:
     def _note(self, view: View) -> None:
         self._inspected, self._exposures, self._is_laid_out = view, view.exposures, False
         self.inspections += 1
-        for track in [track for track in self.tracks if _is_forgotten(track, view.now)]:
-            self.drop(track)
+        for track in list(self.tracks):
+            if heir := successor(track, self.tracks):
+                heir.block = track.block if heir.block is None else heir.block
+                self.merged.append(track)
+            if heir or _is_forgotten(track, view.now):
+                self.drop(track)
         shown = [track for track in self.tracks if track.placement and track.is_present]
         for track in shown:
             track.note_sighting(view)
