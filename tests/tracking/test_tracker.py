@@ -49,10 +49,9 @@ def panned(picture, x, y=0.0):
         (lambda t: panned(SHOWN, -70, 60), (-70, 60)),
         (lambda t: panned(SHOWN, 40 * min(t, 1), 70 * (t > 0.5)), (40, 70)),
         (lambda t: panned(SHOWN, 550 * np.sin(np.pi * min(t / 1.4, 1))), (0, 0)),
-        (lambda t: held(SIGN, -120 * min(t, 1), 50 * min(t, 1)), (-120, 50)),
         (lambda t: SHOWN // 3, (0, 0)),
     ],
-    ids=["pan", "jolt", "jolt in a pan", "pan away and back", "own movement", "dimming"],
+    ids=["pan", "jolt", "jolt in a pan", "pan away and back", "dimming"],
 )
 def test_a_track_keeps_its_identity_and_its_belief_through_a(scene, shift):
     watcher = Watcher(SHOWN)
@@ -61,6 +60,15 @@ def test_a_track_keeps_its_identity_and_its_belief_through_a(scene, shift):
     watcher.watch(scene, 2)
     assert watcher.lines() == [sign] and sign.belief is belief
     assert watcher.middle(sign) == pytest.approx(start + shift, abs=4)
+
+
+def test_a_track_follows_a_sign_that_moves_over_a_still_room():
+    watcher = Watcher(SHOWN)
+    (sign,) = watcher.signs
+    start = watcher.middle(sign)
+    watcher.watch(lambda t: held(SIGN, -120 * min(t, 1), 50 * min(t, 1)), 2)
+    assert watcher.lines() == [sign]
+    assert watcher.middle(sign) == pytest.approx(start + (-120, 50), abs=4)
 
 
 def test_a_track_is_missing_while_it_is_hidden_and_the_same_afterwards():

@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from gaze_reader.belief.line import SURE, WordEstimate, letters
+from gaze_reader.geometry.lines import SURE_SCORE
 from gaze_reader.intervals import hull
 from gaze_reader.tracking.track import Told, Track
 
@@ -36,7 +37,8 @@ class News(NamedTuple):
 def is_final(track: Track, now: float) -> bool:
     """Whether a later frame is not worth waiting for: the track is sure, or has had its chance."""
     if track.missing_since is not None:
-        is_hidden = track.is_covered and track.is_adrift
+        was_clear = track.score >= SURE_SCORE and not (track.belief.words and track.is_clipped)
+        is_hidden = was_clear and track.is_covered and track.is_adrift
         return now - track.missing_since > (HIDDEN_SECONDS if is_hidden else MISSING_SECONDS)
     if not track.in_view or track.motion == "still":
         return True

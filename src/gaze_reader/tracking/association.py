@@ -38,6 +38,9 @@ def associate(
         )
         near = [placed[i] for i in np.flatnonzero(touching.all(axis=1)) if placed[i] in tracks]
         same = [track for track in near if _is_on(track, line)]
+        if any(track.is_present for track in same):
+            # One that was lost in a movement has only been carried onto this line.
+            same = [track for track in same if track.is_present or not track.is_adrift]
         if same:
             first, *others = sorted(same, key=lambda track: (not track.told, track.born_at))
             for other in others:

@@ -89,6 +89,8 @@ class Band:
         self.extent = float(places[0]), float(places[-1])
         count = int(np.clip(self.aspect, 3, MOST_PROBES))
         self._probes = self.own_rays(np.linspace(*self.extent, 2 * count + 1)[1::2])
+        middle = np.r_[sum(self.extent) / 2]
+        self._upright = np.vstack([self.own_rays(middle, side) for side in (-0.5, 0.5)])
         self.placement = Placement(self, view, line)
         if len(extra):
             self.place(view)
@@ -105,8 +107,8 @@ class Band:
     @property
     def angular_height(self) -> float:
         """In the newest view."""
-        top, _, bottom = self._square @ self.warp.T
-        return 2 * angle_between(top, bottom)
+        top, bottom = self._upright @ self.warp.T
+        return angle_between(top, bottom)
 
     @property
     def is_all_in_view(self) -> bool:

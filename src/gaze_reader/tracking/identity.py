@@ -61,7 +61,7 @@ def successor(lost: Track, tracks: list[Track]) -> Track | None:
 def is_remnant(track: Track, tracks: list[Track]) -> bool:
     """Whether a new track is what shows of a reported one, as that fades or is half hidden."""
     words = track.belief.legible
-    is_clipped = not track.is_present or all(word.best.word.whole < 1 for word in words)
+    is_clipped = not track.is_present or track.is_clipped
 
     def is_part_of(old: Track) -> bool:
         is_lower = old.angular_height > HEIGHT_RATIO * track.angular_height

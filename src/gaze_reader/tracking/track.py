@@ -254,6 +254,11 @@ class Track(Band):
         return any(not word.is_whole for word in self.belief.words)
 
     @property
+    def is_clipped(self) -> bool:
+        """Whether an edge has touched each of its words, in the best view of them."""
+        return all(word.best.word.whole < 1 for word in self.belief.words)
+
+    @property
     def is_settled(self) -> bool:
         words = self.belief.words
         return bool(words) and not self.unread and all(word.confidence >= SURE for word in words)

@@ -148,6 +148,8 @@ class Tracker:
     def _is_behind(self, stream: Stream) -> bool:
         if stream.is_exposing or not stream.exposure or stream.exposure.view is not self.view:
             return False
+        if self.view.exposures > self._exposures:  # Frames that were waited for come first.
+            return False
         if stream.changed_at > self.view.now or self.view.motion != "moving":
             return stream.changed_at > self.view.now
         waiting = any(
