@@ -148,7 +148,7 @@ def _stitch(track: Track) -> Glance | None:
             is_shown = shown[0] < around[0] and around[1] < shown[1]
             is_too_wide = end - start > 0.7 * widest and track.has_tried(((start + end) / 2,) * 2)
             if is_shown and is_too_wide and not track.has_tried(around):
-                span = _between_spaces(track, (start, end))
+                span = hull([_between_spaces(track, (start, end)), (start, end)])
                 bits = BITS_A_HEIGHT * (end - start) / track.height
                 return Glance(bits, _seconds(track, span), track, span, stitched=True)
     return None

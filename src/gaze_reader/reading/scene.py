@@ -1,7 +1,7 @@
 """The reading loop: track the text, take the looks that the planner chooses, report the news."""
 
 import math
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Generator, Iterator
 from itertools import takewhile
 from typing import TYPE_CHECKING
@@ -36,6 +36,8 @@ LONGEST_ARRIVAL = 3.0
 # Waiting for the images after each look would double a person's dwell times.
 UNCHECKED_SECONDS = 2.0
 CONTEXT_WORDS = 3
+# At one track in one view, so that a step always ends.
+MOST_LOOKS = 20
 
 
 class Scene:
@@ -63,6 +65,7 @@ class Scene:
         self._scan: Iterator[Fixation | None] | None = None
         self._looks: dict[Track, Look | None] = {}
         self._wants: dict[Track, list[Want]] = {}
+        self._taken: Counter[Track] = Counter()
         self._inspections = 0
         self._home: Pose | None = None
         self._strayed = False
@@ -96,7 +99,7 @@ class Scene:
             return False
         if tracker.inspections != self._inspections:
             self._inspections = tracker.inspections
-            self._looks, self._wants = {}, {}
+            self._looks, self._wants, self._taken = {}, {}, Counter()
             self.state.activity = "reading"
         tracker.view.is_last = stream.ended
         return not (steering.is_moving or stream.is_exposing)
@@ -136,6 +139,8 @@ class Scene:
 
     def _take(self, look: Look) -> Generator[Event, None, bool]:
         """Returns whether a later frame must come first."""
+        if isinstance(look, Glance | Search):
+            self._taken[look.track] += 1
         if isinstance(look, Glance):
             self._scan = self._scanned(look)
             return (yield from self._go_on_scanning())
@@ -194,7 +199,7 @@ class Scene:
 
     def _look_at(self, track: Track) -> Look | None:
         if track not in self._looks:
-            look = look_at(track, self.stream)
+            look = look_at(track, self.stream) if self._taken[track] < MOST_LOOKS else None
             self._looks[track] = look if look and self._planner.is_worth(look) else None
         return self._looks[track]
 
