@@ -171,5 +171,11 @@ def test_a_page_is_found_that_replaces_a_long_one_while_the_head_is(seconds):
     robot.run(seconds, until_read=False)
     assert abs(robot.head.pose.tilt) > 0.2, "the head is not yet, or no longer, on its way"
     robot.head.show_text("Closed on Sundays")
-    assert lines_of(robot.run(10))[-1:] == ["Closed on Sundays"]
-    assert [block.text for block in robot.reader.blocks()] == ["Closed on Sundays"]
+    # From far to the side, a capital C may pass for a small one.
+    assert lines_of(robot.run(10))[-1].lower() == "closed on sundays"
+    assert [block.text.lower() for block in robot.reader.blocks()] == ["closed on sundays"]
+
+
+def test_a_display_of_one_digit_gives_each_digit():
+    digits = (signs((digit, 300, 200, 48)) for digit in "89")
+    assert lines_of(watch(shown(*digits), fresh_reader(fixed_camera=True))) == ["8", "9"]

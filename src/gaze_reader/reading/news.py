@@ -46,7 +46,7 @@ def is_final(track: Track, now: float) -> bool:
     if track.motion == "moving" and not track.unread and _is_leaving(track):
         return True
     if track.is_settled and not any(track.open) and not any(word.is_small for word in words):
-        if track.motion == "unknown" and not track.told:
+        if track.motion == "unknown" and not track.told and not _is_scrap(words):
             return True
         steady = (
             now - track.approach.improved_at > STEADY_SECONDS or now - track.born_at > SURE_SECONDS
@@ -114,10 +114,14 @@ def _credible(track: Track) -> list[WordEstimate]:
     confidence = fmean(word.confidence for word in words for _ in word.text)
     confirmed = max(word.witnesses for word in words) > 1
     vanished = track.missing_since is not None and track.in_view and track.motion == "moving"
-    is_scrap = len(letters(word.text for word in words)) < 3
+    is_scrap = _is_scrap(words)
     if (vanished or is_scrap) and not confirmed or is_scrap and confidence < SURE:
         return []
     return words if confidence >= (CONFIRMED_GUESSWORK if confirmed else GUESSWORK) else []
+
+
+def _is_scrap(words: list[WordEstimate]) -> bool:
+    return len(letters(word.text for word in words)) < 3
 
 
 def _least_for(word: WordEstimate) -> float:
