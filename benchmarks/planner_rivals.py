@@ -60,8 +60,8 @@ class TrackThreshold(Rival):
     def is_worth(self, look: Look) -> bool:
         if not isinstance(look, Glance):
             return super().is_worth(look)
-        least = min((word.confidence for word in look.track.belief.words), default=0.0)
-        return bool(look.track.unread) or least < self.threshold
+        doubtful = (word.confidence < self.threshold for word in look.track.belief.words)
+        return bool(look.track.unread) or any(doubtful)
 
 
 class Raster(Rival):

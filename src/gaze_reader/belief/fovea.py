@@ -25,9 +25,12 @@ FRAMINGS = (
 )
 # The share of doubt that the first, the second and any later look at the same pixels remove.
 GAINS = (0.8, 0.2, 0.0)
+# The share of those gains that is left after a glance which outweighs a fixation.
+FOVEAL_WEIGHT, OUTWEIGHED = 1.0, 0.1
 # The doubt that stays, whatever the prior says, until a suspect cell has been fixated.
 UNCHECKED = 0.1
-LOOK_SECONDS = 0.2
+# A look costs by its width.
+LOOK_SECONDS, SECONDS_A_CELL = 0.1, 0.02
 CASE_DOUBT = 0.02
 ACUITY_CELLS = 6.0
 SHORT_WORD = 3
@@ -70,7 +73,9 @@ class FoveatedWord:
         return Guess(text, probability * (1 - UNCHECKED * any(self._suspects().tolist())))
 
     def doubt(self) -> Floats:
-        return self.belief.doubt(len(self._looks)) + self._suspects() / 2
+        # A second look at the end of a line may find the letter that an unknown word lacks.
+        may_grow = bool(self.stretch.before or self.stretch.after) and self.belief.is_novel()
+        return self.belief.doubt(len(self._looks), self._looks > may_grow) + self._suspects() / 2
 
     def _suspects(self) -> Floats:
         """Unfixated cells that a glance may misjudge; all, if the word is foreign or a guess."""
@@ -80,7 +85,8 @@ class FoveatedWord:
     def acuity(self) -> Floats:
         if self._is_hopeless():
             return np.zeros_like(self._acuity)
-        return self._acuity * np.take(GAINS, self._looks, mode="clip")
+        share = OUTWEIGHED if self.stretch.periphery.weight > FOVEAL_WEIGHT else 1.0
+        return share * self._acuity * np.take(GAINS, self._looks, mode="clip")
 
     def _is_hopeless(self) -> bool:
         """A doubtful line in which a look at every cell found nothing likely is seldom text."""
@@ -88,7 +94,8 @@ class FoveatedWord:
         return bool(seen) and self.belief.candidates[0][1] < HOPELESS
 
     def seconds(self) -> Floats:
-        return LOOK_SECONDS + self._view.seconds_to(self._line.at(self.stretch.cells))
+        looking = LOOK_SECONDS + SECONDS_A_CELL * self._in_fovea.sum(axis=1)
+        return looking + self._view.seconds_to(self._line.at(self.stretch.cells))
 
     def letter_edges(self) -> list[float]:
         """Arc lengths before each character of the text, and after the last."""
@@ -151,7 +158,7 @@ class FoveatedWord:
         columns = recogniser.columns(strip, acuity)
         self._splice(columns, start, end, left, right)
         lapse = np.where(self._looks, FOVEAL_LAPSE, self.stretch.periphery.lapse).mean()
-        self.belief.see(Sight(self._columns, 1.0, lapse))
+        self.belief.see(Sight(self._columns, FOVEAL_WEIGHT, lapse))
 
     def _splice(self, columns: Floats, start: float, end: float, left: float, right: float) -> None:
         """Replace the columns between `left` and `right`; the crop's margin is no evidence."""

@@ -7,6 +7,7 @@ from operator import mul
 from os.path import commonprefix
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gaze_reader.arrays import Floats
 from gaze_reader.language.context_tokens import tokens_of
@@ -104,6 +105,9 @@ class WordBelief:
         swapped = {text: other, other: text}
         self.candidates = [(swapped.get(name, name), share) for name, share in self.candidates]
 
+    def is_novel(self) -> bool:
+        return self._prior.is_novel(self.candidates[0][0])
+
     def prior_overrules(self) -> bool:
         """Whether the best text is another than the Latin letters alone would give."""
         return self.candidates[0][0] != self._literal or is_foreign(self._literal)
@@ -140,10 +144,14 @@ class WordBelief:
                 rivals[rival] = rivals.get(rival, 0.0) + share
         return tuple(rivals.items())
 
-    def doubt(self, cells: int) -> Floats:
-        """Bits of uncertainty in each cell, from where the candidates part from the best."""
-        best = self.candidates[0][0]
-        differs = np.full(cells, (1 - sum(share for _, share in self.candidates)) / cells)
+    def doubt(self, cells: int, fixated: ArrayLike = False) -> Floats:
+        """Bits that a look could remove from each cell, from where candidates part from the best.
+
+        The chance that none of them is right counts only where a cell has not been `fixated`: a
+        further look decides between rivals, but seldom finds a new one.
+        """
+        best, unlisted = self.candidates[0][0], 1 - sum(share for _, share in self.candidates)
+        differs = np.where(fixated, 0.0, np.full(cells, unlisted / cells))
         for text, share in self.candidates[1:]:
             if share < NEGLIGIBLE:
                 continue
