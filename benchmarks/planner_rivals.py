@@ -27,15 +27,15 @@ class Rival(BayesPlanner):
 
 
 class WordThreshold(Rival):
-    """Looks at a whole word while its best reading is below `threshold`, once in each framing."""
+    """Looks at a whole word while its best reading is below `threshold`, up to `looks` times."""
 
-    def __init__(self, threshold: float) -> None:
+    def __init__(self, threshold: float, looks: int = len(FRAMINGS)) -> None:
         super().__init__()
-        self.threshold = threshold
+        self.threshold, self.looks = threshold, looks
 
     def plan(self, belief: FoveatedWord) -> int | Guess:
         guess = Guess(*belief.belief.candidates[0])
-        if guess.confidence >= self.threshold or belief.fixations >= len(FRAMINGS):
+        if guess.confidence >= self.threshold or belief.fixations >= self.looks:
             return guess
         return len(belief.stretch.cells) // 2
 
@@ -72,7 +72,8 @@ class Raster(Rival):
         super().__init__()
         camera, settings = head.camera, head.settings
         field = 2 * np.arctan([camera.width / camera.fx / 2, camera.height / camera.fy / 2])
-        furthest = np.clip(reach - field / 2, 0, (settings.pan_limit, settings.tilt_limit))
+        limits = settings.pan_limit, settings.tilt_limit
+        furthest = np.clip(ARRIVED - field / 2 + reach, 0, limits)
         pans, tilts = (
             np.linspace(-end, end, 1 + math.ceil(2 * end / apart)).tolist()
             for end, apart in zip(furthest, step * field, strict=True)

@@ -9,6 +9,7 @@ busy machine slows all of them alike.
 
 import argparse
 import math
+import random
 import sys
 import textwrap
 from collections import Counter
@@ -35,12 +36,13 @@ sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 from moving_scenes import PHOTOGRAPH_MOTIONS, Drive, photograph_stream  # noqa: E402
 
 # For each rival, the settings that a sweep tries, and those that it chose.
-WORD_THRESHOLDS = (0.0, 0.5, 0.8, 0.9, 0.96, 0.99), (0.9, 0.96)
-TRACK_THRESHOLDS = (0.0, 0.5, 0.8, 0.9, 0.96), (0.5, 0.9)
-RASTER_STEPS = (0.3, 0.5, 0.8), (0.5,)
+WORD_THRESHOLDS = (0.0, 0.5, 0.8, 0.9, 0.96, 0.99), (0.8, 0.9, 0.96)
+TRACK_THRESHOLDS = (0.5, 0.8, 0.9, 0.96), (0.8, 0.96)
+RASTER_STEPS = (0.5, 0.8, 0.95), (0.8,)
 NARROW_FOVEA = 5
-MOVING_PHOTOGRAPHS, DRIVES, POSTERS, WIDE_PHOTOGRAPHS = 21, 2, 4, 12
-LONGEST_SCAN, RESAMPLES = 60.0, 2000
+MOVING_PHOTOGRAPHS, DRIVES, POSTERS, WIDE_PHOTOGRAPHS = 21, 1, 4, 12
+LONGEST_SCAN = 60.0
+RESAMPLES, FEWEST_TO_RESAMPLE = 2000, 6
 
 Trial = dict[str, Counter]
 """The counts of each reader on one sample. The planner's come first."""
@@ -54,6 +56,11 @@ def reader_with(planner: BayesPlanner, fovea: int = 0, has_head: bool = False) -
     return reader
 
 
+def in_any_order(readers: dict[str, RecordedReader]) -> list[tuple[str, RecordedReader]]:
+    """The first to read a picture is a little slower than those after it."""
+    return random.sample(list(readers.items()), len(readers))
+
+
 def counts_of(output: Output, labels: Iterable[str], **more: float) -> Counter:
     return Counter(score_words(output, labels).counts, cpu=output.cpu, **more)
 
@@ -61,6 +68,8 @@ def counts_of(output: Output, labels: Iterable[str], **more: float) -> Counter:
 def margin(own: list[Counter], planners: list[Counter]) -> str:
     """The 95% interval of a rival's F1 less the planner's, by a paired bootstrap over samples."""
     chance, size = np.random.default_rng(0), len(own)
+    if size < FEWEST_TO_RESAMPLE:
+        return ""
     draws = chance.multinomial(size, np.full(size, 1 / size), RESAMPLES)
 
     def scores(samples: list[Counter]) -> np.ndarray:
@@ -98,7 +107,7 @@ def still_trial(readers: dict[str, RecordedReader], pictures: list[Sample]) -> T
     """The pictures are variants of one, and are averaged."""
     trial = {name: Counter() for name in readers}
     for picture in pictures:
-        for name, reader in readers.items():
+        for name, reader in in_any_order(readers):
             output = reader.start()
             events = list(reader.recorded(partial(reader.read_image, picture.image)))
             looks = sum(event.fixations for event in events if isinstance(event, Word))
@@ -112,6 +121,9 @@ def word_readers(args: argparse.Namespace) -> dict[str, RecordedReader]:
     for threshold in WORD_THRESHOLDS[args.half]:
         readers[f"Threshold {threshold}"] = reader_with(WordThreshold(threshold))
     return readers | {
+        f"Threshold {PLANNER.confidence}, one look": reader_with(
+            WordThreshold(PLANNER.confidence, 1)
+        ),
         "Fixed cell": reader_with(FixedCell()),
         f"The planner, `fovea` {NARROW_FOVEA}": reader_with(PLANNER, NARROW_FOVEA),
         f"Fixed cell, `fovea` {NARROW_FOVEA}": reader_with(FixedCell(), NARROW_FOVEA),
@@ -136,7 +148,7 @@ def stream_trial(
 ) -> Trial:
     outputs = {name: reader.start() for name, reader in readers.items()}
     for frame in frames:
-        for reader in readers.values():
+        for _, reader in in_any_order(readers):
             list(reader.step(frame))
     for reader in readers.values():
         list(reader.recorded(reader.finish))
