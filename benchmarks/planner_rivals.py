@@ -51,17 +51,20 @@ class FixedCell(Rival):
 
 
 class TrackThreshold(Rival):
-    """Reads new print, and reads a line again while a word of it is below `threshold`."""
+    """Reads new print, and reads a line again while a word of it is below `threshold`.
 
-    def __init__(self, threshold: float) -> None:
+    One that `retries` also reads a line again in which it has found no word.
+    """
+
+    def __init__(self, threshold: float, retries: bool) -> None:
         super().__init__()
-        self.threshold = threshold
+        self.threshold, self.retries = threshold, retries
 
     def is_worth(self, look: Look) -> bool:
         if not isinstance(look, Glance):
             return super().is_worth(look)
-        doubtful = (word.confidence < self.threshold for word in look.track.belief.words)
-        return bool(look.track.unread) or any(doubtful)
+        doubtful = [word.confidence < self.threshold for word in look.track.belief.words]
+        return bool(look.track.unread) or (any(doubtful) if doubtful else self.retries)
 
 
 class Raster(Rival):

@@ -37,8 +37,8 @@ from moving_scenes import PHOTOGRAPH_MOTIONS, Drive, photograph_stream  # noqa: 
 
 # For each rival, the settings that a sweep tries, and those that it chose.
 WORD_THRESHOLDS = (0.0, 0.5, 0.8, 0.9, 0.96, 0.99), (0.8, 0.9, 0.96)
-TRACK_THRESHOLDS = (0.5, 0.8, 0.9, 0.96), (0.8, 0.96)
-RASTER_STEPS = (0.5, 0.8, 0.95), (0.8,)
+TRACK_THRESHOLDS = (0.5, 0.8, 0.9, 0.96), (0.96,)
+RASTER_STEPS = (0.5, 0.8, 0.95), (0.95,)
 NARROW_FOVEA = 5
 MOVING_PHOTOGRAPHS, DRIVES, POSTERS, WIDE_PHOTOGRAPHS = 21, 1, 4, 12
 LONGEST_SCAN = 60.0
@@ -159,7 +159,8 @@ def tracks(args: argparse.Namespace) -> None:
     """Which lines to read again, as they move."""
     readers = {"The planner": reader_with(PLANNER)}
     for threshold in TRACK_THRESHOLDS[args.half]:
-        readers[f"Threshold {threshold}"] = reader_with(TrackThreshold(threshold))
+        readers[f"Threshold {threshold}"] = reader_with(TrackThreshold(threshold, False))
+        readers[f"Threshold {threshold}, retrying"] = reader_with(TrackThreshold(threshold, True))
 
     def photographs() -> Iterator[Trial]:
         for index, each in enumerate(spread(half(args, "scene-photos", 640), MOVING_PHOTOGRAPHS)):
