@@ -42,14 +42,14 @@ class PeripheralLineReader:
     def read(self, pixels: Pixels, span: Span) -> Iterator[Step]:
         held: list[ReadWord] = []
         self._history = history_after((), " ".join(span.before))
-        credible, band = (
-            bool(span.was) or span.starts_in_space or span.ends_in_space,
-            fit_band(pixels, span.line),
-        )
+        credible = bool(span.was) or span.starts_in_space or span.ends_in_space
+        band = fit_band(pixels, span.line)
         periphery = ACCENTED if self.prior.relies_on_accents else QUICK
         for seen in sweep(pixels, band, span, self._recogniser, periphery):
-            is_saccade = isinstance(seen, Saccade)
-            for step in [seen] if is_saccade else self._read_stretches(pixels, band, seen):
+            if isinstance(seen, Saccade):
+                yield seen
+                continue
+            for step in self._read_stretches(pixels, band, seen):
                 if isinstance(step, Saccade):
                     yield step
                     continue
