@@ -48,6 +48,15 @@ def test_doubt_lies_in_the_doubtful_cell():
     assert belief_from(sight("b", {"a": 0.5, "e": 0.5}, *"ll")).doubt(4).argmax() == 1
 
 
+def test_only_rivals_leave_doubt_in_a_fixated_cell():
+    unknown, torn = (
+        belief_from(sight(*"xqzv")),
+        belief_from(sight("b", {"a": 0.5, "e": 0.5}, *"ll")),
+    )
+    assert unknown.doubt(4, fixated=True).sum() < 1e-6 < 0.01 < unknown.doubt(4).sum()
+    assert torn.doubt(4, fixated=True)[1] > 0.5
+
+
 @given(st.integers(0, 10_000), st.integers(1, 6))
 def test_the_same_pixels_seen_twice_add_nothing_and_the_posterior_is_proper(seed, length):
     shares = np.random.default_rng(seed).dirichlet([0.3] * 4, length)
