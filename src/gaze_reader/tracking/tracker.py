@@ -142,7 +142,8 @@ class Tracker:
     def _note_that_it_was_still(self) -> None:
         self.view.motion = "still"
         for track in self.tracks:
-            track.looks.at_rest |= bool(track.placement and track.placement.is_read)
+            was_read = bool(track.belief.examined) and track.best.time == self.view.time
+            track.looks.at_rest |= was_read or bool(track.placement and track.placement.is_read)
             track.motion = "still"
 
     def _is_behind(self, stream: Stream) -> bool:
