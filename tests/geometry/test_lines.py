@@ -3,7 +3,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gaze_reader.detection.order import reading_order
+from gaze_reader.detection.order import join_broken, reading_order
 from gaze_reader.geometry.lines import TextLine, TextMap, trace_lines
 
 angles = st.floats(-0.52, 0.52)
@@ -53,10 +53,12 @@ def test_columns_are_read_in_turn_at_any_tilt(angle, columns, rows, chance):
         for column in range(columns)
         for row in range(rows)
     ]
-    assert reading_order(chance.sample(lines, len(lines))) == [[line] for line in lines]
+    shuffled = chance.sample(range(len(lines)), len(lines))
+    rows = reading_order([lines[index] for index in shuffled])
+    assert [shuffled[index] for (index,) in rows] == list(range(len(lines)))
 
 
 def test_pieces_that_overlap_end_to_end_become_one_line():
     pieces = [TextLine(np.array([[x, 0.0], [x + 110, 0]]), np.full(2, 20.0)) for x in (100, 0)]
-    ((line,),) = reading_order(pieces)
+    (line,) = join_broken(pieces)
     assert np.isclose(line.length, 210)
