@@ -28,6 +28,7 @@ def test_running_text_needs_few_fixations():
         ("en", "Write to info@example.org or <b>call</b> us"),
         ("it", "Non so perché la città è così bella\nma perche scrivi citta e pero però"),
         ("de", "Die Straße führt über fünf Brücken\nschon schön, Bücher und Äpfel"),
+        ("de", "schon schön, Öl und Äpfel"),
         ("fr", "Où est le garçon à côté de la forêt\nil a mangé ou il mange déjà"),
         ("pl", "Proszę zamknąć drzwi, dziękuję\nżółty łódź źródło"),
         ("es", "El niño está aquí y esta mañana sí"),

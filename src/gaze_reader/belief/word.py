@@ -115,13 +115,20 @@ class WordBelief:
     def prefer_latin(self) -> None:
         """One foreign letter among several Latin ones is a misreading, if anything else fits.
 
-        At an end of the word it may well be a symbol.
+        At an end of the word it may well be a symbol, and a short word needs the lexicon's support.
         """
         foreign = [word for word in self.candidates[0][0].split() if is_foreign(word)]
-        if "".join(foreign).count(RESERVED[FOREIGN]) != 1 or len(foreign[0]) <= 3:
+        if "".join(foreign).count(RESERVED[FOREIGN]) != 1:
             return
         ranked = sorted(self.candidates, key=lambda candidate: is_foreign(candidate[0]))
-        if ranked[0][1] > LEAST_RIVAL_OF_A_SYMBOL or not LATIN_WORD.match(foreign[0]):
+        (text, probability), letters = ranked[0], len(foreign[0])
+        is_likely = probability > LEAST_RIVAL_OF_A_SYMBOL
+        if letters > 3:
+            is_misread = is_likely or not LATIN_WORD.match(foreign[0])
+        else:
+            is_known = not any(map(self._prior.is_novel, text.split()))
+            is_misread = letters > 1 and is_likely and is_known
+        if is_misread:
             self.candidates = ranked
 
     def probability_of(self, word: str) -> float:

@@ -33,6 +33,7 @@ class Reporter:
     def reports(self, now: float, is_busy: Callable[[Track], bool]) -> Iterator[Event]:
         """All that is final. A track `is_busy` while a look at it is worth taking."""
         held: set[int] = set()
+        self.is_waiting = False
         rows, in_order = self._tracker.rows, self._tracker.view.motion != "moving"
         for index, (tracks, group) in enumerate(rows):
             # A reported line that is hidden or gone has no more to say.
@@ -42,11 +43,14 @@ class Reporter:
             if group not in held and not any(map(is_busy, tracks)) and self._is_ready(tracks, now):
                 yield from self._report(Row(tracks, group), rows)
                 continue
+            self.is_waiting = True
+            # A second reading of a reported line keeps no later line waiting.
+            if not in_order and all(track.told and not track.change for track in tracks):
+                continue
             held.add(group)
             if in_order:
                 held.update(later.group for later in rows[index:])
                 break
-        self.is_waiting = bool(held)
         yield from self.blocks.reports(self._tracker, held, now)
 
     def scene_read(self) -> Iterator[SceneRead]:
