@@ -1,5 +1,7 @@
 """Where the planner sends the head, given one view."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from stills import reader_with
@@ -11,7 +13,7 @@ from gaze_reader.geometry.frames import Frame
 from gaze_reader.geometry.kinematics import Mount, Pose
 from gaze_reader.reading.gaze import Gaze
 from gaze_reader.reading.reader import PLANNER
-from gaze_reader.reading.turns import MOST_FUTILE_TURNS, Turns
+from gaze_reader.reading.turns import MOST_FUTILE_TURNS, MOST_TURNS_WITHOUT_NEWS, Turns
 from gaze_reader.sim.page import PAPER
 from gaze_reader.tracking.stream import Stream
 from gaze_reader.tracking.tracker import Tracker
@@ -85,3 +87,13 @@ def test_turns_are_futile_once_they_bring_the_head_no_nearer(progress, is_futile
         verdicts.append(head.turns.is_futile(turn))
         head.gaze.pose = Pose(*(head.gaze.pose + progress * np.subtract(turn.pose, head.gaze.pose)))
     assert verdicts == [False] * (MOST_FUTILE_TURNS + 1) + [is_futile]
+
+
+def test_turns_that_arrive_but_bring_no_words_come_to_an_end():
+    head = Head(250)
+    turn = head.choice()
+    elsewhere = replace(turn, wants=[turn.wants[0]._replace(pose=Pose(-1.0, 0.0))])
+    verdicts = [head.turns.is_futile(each) for each in [turn, elsewhere] * MOST_TURNS_WITHOUT_NEWS]
+    assert verdicts.index(True) == MOST_TURNS_WITHOUT_NEWS
+    head.turns.note_progress()
+    assert not head.turns.is_futile(turn)

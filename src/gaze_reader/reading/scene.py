@@ -13,7 +13,7 @@ from gaze_reader.geometry.kinematics import Mount, Pose
 from gaze_reader.planning.bayes import BayesPlanner
 from gaze_reader.planning.looks import Look
 from gaze_reader.reading.blocks import Blocks
-from gaze_reader.reading.events import Event, Fixation
+from gaze_reader.reading.events import Event, Fixation, Word
 from gaze_reader.reading.gaze import TELLING, Gaze
 from gaze_reader.reading.glances import Glance, Search, Wait, look_at
 from gaze_reader.reading.loop_settings import Activity, LoopSettings, ReaderState
@@ -244,6 +244,8 @@ class Scene:
 
     def _reports(self) -> Iterator[Event]:
         for event in self.reporter.reports(self.stream.now, self._is_busy):
+            if isinstance(event, Word):
+                self.turns.note_progress()
             if self.recital:
                 self.recital.hold(event)
             else:
@@ -260,6 +262,7 @@ class Scene:
     def _rest(self) -> Iterator[Event]:
         if self._is_reciting:
             return
+        self.turns.note_progress()
         has_news = False
         for event in self.reporter.scene_read():
             has_news = True

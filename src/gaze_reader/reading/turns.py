@@ -26,6 +26,8 @@ MOST_ASIDE, WELL_INSIDE = 0.35, 0.42
 ROW_DISCOUNT = 0.9
 MOST_AIMS = 12
 MOST_FUTILE_TURNS = 3
+# Letters that fill the view are found anew from each side, and each finding asks for more turns.
+MOST_TURNS_WITHOUT_NEWS = 40
 SAME_PLACE = 0.05
 
 
@@ -53,12 +55,12 @@ class Turns:
         self._abandoned: list[Pose] = []
         self._page = 0
         self._last: Turn | None = None
-        self._nearest, self._futile = math.inf, 0
+        self._nearest, self._futile, self._without_news = math.inf, 0, 0
 
     def wants(self, track: Track, head_is_known: bool) -> list[Want]:
         """Without a sign of a head, only text that is cut is worth waiting for one."""
         if self._page != self._tracker.pages:
-            self._page, self._abandoned = self._tracker.pages, []
+            self._page, self._abandoned, self._without_news = self._tracker.pages, [], 0
         if track.retired:
             wanted = self._lost_text(track)
         elif track.is_present and track.is_print and not (track.is_adrift and not track.in_view):
@@ -98,17 +100,22 @@ class Turns:
         return self._gaze.within_reach(Pose(*(poses.min(axis=0) + poses.max(axis=0)) / 2))
 
     def is_futile(self, turn: Turn) -> bool:
-        """Whether turns for the same thing have stopped bringing the head nearer to it."""
+        """Whether turns have stopped bringing the head nearer to their aim, or any words."""
         distance, last = math.dist(turn.pose, self._gaze.pose), self._last
         if last is None or math.dist(last.wants[0].pose, turn.wants[0].pose) > SAME_PLACE:
             self._nearest = math.inf
         self._futile = 0 if distance < 0.9 * self._nearest else self._futile + 1
         self._last, self._nearest = turn, min(self._nearest, distance)
-        return self._futile > MOST_FUTILE_TURNS
+        self._without_news += 1
+        return self._futile > MOST_FUTILE_TURNS or self._without_news > MOST_TURNS_WITHOUT_NEWS
+
+    def note_progress(self) -> None:
+        """A word has been reported, or nothing is left to look at."""
+        self._without_news = 0
 
     def excuse(self) -> None:
         """The last turn was not answered, which is no fault of its aim."""
-        self._futile = 0
+        self._futile, self._without_news = 0, max(self._without_news - 1, 0)
 
     def abandon(self, turn: Turn) -> None:
         self._abandoned = [*self._abandoned[-500:], turn.wants[0].pose]
