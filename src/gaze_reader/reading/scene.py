@@ -125,7 +125,7 @@ class Scene:
         """In reading order: what this view offers, and then where the head could turn."""
         tracks = [track for row in self.tracker.rows for track in row.tracks]
         for track in tracks:
-            if self._follows and (wants := [w for w in self._wants_of(track) if w.holds]):
+            if self._follows and (wants := self._holding(track)):
                 # A head that follows every fixation reads as a person does, line by line.
                 look = self._look_at(track)
                 if not (isinstance(look, Glance) and look.span[0] <= wants[0].place + track.height):
@@ -213,9 +213,12 @@ class Scene:
         return self._wants[track]
 
     def _is_busy(self, track: Track) -> bool:
-        if self._look_at(track):
-            return True
-        return self.steering.can_turn and any(want.holds for want in self._wants_of(track))
+        return bool(self._look_at(track) or (self.steering.can_turn and self._holding(track)))
+
+    def _holding(self, track: Track) -> list[Want]:
+        """The wants that its report waits for, each worth a turn, or it would wait for ever."""
+        wants = (want for want in self._wants_of(track) if want.holds)
+        return [w for w in wants if any(map(self._planner.is_worth, self.turns.options([[w]])))]
 
     def _may_turn(self) -> bool:
         if not (self.steering.can_turn or self.steering.may_retry):
