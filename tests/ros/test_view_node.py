@@ -30,7 +30,7 @@ def test_a_viewer_sees_the_reading_types_a_new_text_and_leaves_no_subscription(r
         robot.until(lambda: "gaze_reader: camera" in text_of(browser, "#health td"))
         robot.until(lambda: browser.find_element("id", "camera").get_property("naturalWidth"))
         robot.until(browser.find_element("id", "typed").is_displayed)
-        assert subscriptions() == 2
+        robot.until(lambda: subscriptions() == 2)
 
         browser.find_element("id", "typed").send_keys("Closed for the winter")
         browser.find_element("id", "send").click()
