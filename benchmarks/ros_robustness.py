@@ -39,6 +39,8 @@ def read_poster(faults=(), profile=None, real=None, kill=None):
                 # A new reader knows nothing of the old one, and starts the page again.
                 skipped = len(robot.words) if kill == "reader" else 0
                 starters[kill]()
+            # The old reader may have finished the page just before it was killed.
+            robot.until(lambda: POSTER.split()[-1] in robot.words[skipped:])
             robot.until_read(POSTER)
         return share_in_order(robot.words[skipped:], POSTER)
 
